@@ -1,0 +1,1 @@
+"""How crowds choose."""
