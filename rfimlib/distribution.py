@@ -1,0 +1,157 @@
+"""Tastes with a density f, for N → ∞.
+
+Write z for the taste of the marginal buyer and S(z) = P(x ≥ z). Eq. 7 then reads
+
+    η = S(z),    δ = −z − j·S(z),
+
+and δ is monotone in z between the folds, where j·f(z) crosses 1.
+
+The work is done on tastes less their `location`, so that a narrow distribution far from 0 loses
+no digits. Every z in this module is centred in that way.
+"""
+
+from abc import ABC, abstractmethod
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from rfimlib.checks import Floats, numbers
+from rfimlib.density_table import DensityTable, highest_density, tabulate
+from rfimlib.limits import TIE
+from rfimlib.roots import Ints, boundary
+from rfimlib.streams import Stream
+
+FAR = 1e105
+"""Beyond any marginal taste that valid arguments can give."""
+
+_BLOCK = 16_000
+_TAIL = 10.0 ** np.arange(-12, -1)
+
+
+class Folds(NamedTuple):
+    """Each z at which the sign of j·f − 1 changes, in order of j and then of z."""
+
+    which_j: Ints
+    z: Floats
+    before: Ints
+    after: Ints
+
+
+def steepness(product: Floats) -> Ints:
+    """The sign of j·f − 1, given j·f; 0 within rounding."""
+    return (product > 1 + TIE).astype(np.int64) - (product < 1 - TIE)
+
+
+class Distribution(ABC):
+    """A continuous distribution of tastes."""
+
+    label: str
+    location = 0.0
+    centred_support = (-np.inf, np.inf)
+    batch = 128
+    """How many points cost little more to evaluate than one."""
+
+    @abstractmethod
+    def centred_share(self, z: Floats) -> Floats: ...
+
+    @abstractmethod
+    def centred_density(self, z: Floats) -> Floats: ...
+
+    @abstractmethod
+    def centred_quantile(self, p: Floats) -> Floats: ...
+
+    def __repr__(self) -> str:
+        return f"<tastes: {self.label}>"
+
+    @property
+    def support(self) -> tuple[float, float]:
+        """The lowest and highest taste."""
+        low, high = self.centred_support
+        return low + self.location, high + self.location
+
+    def share_at_least(self, z: ArrayLike) -> Floats:
+        """P(x ≥ z)."""
+        return self.centred_share(numbers("z", z, -np.inf, np.inf) - self.location)
+
+    def density(self, x: ArrayLike) -> Floats:
+        """f(x)."""
+        return self.centred_density(numbers("x", x, -np.inf, np.inf) - self.location)
+
+    def quantile(self, p: ArrayLike) -> Floats:
+        """The taste below which lies a share p of the crowd."""
+        return self.centred_quantile(numbers("p", p, 0, 1)) + self.location
+
+    def draw(self, stream: Stream, systems: range, n_agents: int) -> Floats:
+        """A new array with a row of tastes for each system."""
+        tastes = stream.uniforms(systems, n_agents)
+        flat = tastes.reshape(-1)
+        for start in range(0, flat.size, _BLOCK):
+            block = flat[start : start + _BLOCK]
+            block[:] = self.from_uniforms(block)
+        return tastes
+
+    def from_uniforms(self, u: Floats) -> Floats:
+        """Finite tastes from numbers in [0, 1)."""
+        return self.centred_quantile(np.maximum(u, 2.0**-54))
+
+    @cached_property
+    def landmarks(self) -> Floats:
+        """Ascending quantiles that cover all but 1e-12 at each end, and any finite end."""
+        p = np.r_[_TAIL, np.linspace(0.02, 0.98, 49), 1 - _TAIL]
+        z = np.r_[self.centred_quantile(p), self.centred_support]
+        low, high = self.centred_support
+        return np.unique(z[(abs(z) < FAR) & (low <= z) & (z <= high)])
+
+    @cached_property
+    def table(self) -> DensityTable:
+        low, high = np.clip(self.centred_support, -FAR, FAR)
+        return tabulate(
+            self.centred_share,
+            self.centred_density,
+            self.landmarks,
+            (low, high),
+            wanted=lambda z, share: np.ones(z.shape[1], bool),
+            cell_mass=2e-3,
+        )
+
+    @cached_property
+    def critical_j(self) -> float:
+        """j_B = 1/max f."""
+        return 1 / highest_density(self.table, self.centred_density)
+
+    def folds(self, j: Floats) -> Folds:
+        """The folds for each of a flat array of j."""
+        z, f = self.table.z, self.table.density
+        cells, signs = [], []
+        for one in j:
+            sign = steepness(one * f)
+            cells.append(np.flatnonzero(sign[:-1] != sign[1:]))
+            signs.append((sign[cells[-1]], sign[cells[-1] + 1]))
+        which_j = np.repeat(np.arange(len(j)), [len(found) for found in cells])
+        cell, (before, after) = np.concatenate(cells), np.hstack(signs)
+        left, right = boundary(
+            lambda x: steepness(j[which_j, None] * self.centred_density(x)) == before[:, None],
+            z[cell],
+            z[cell + 1],
+            self.batch,
+        )
+        # The flatter side, so that all the mass next to a pole lies inside the fold.
+        return Folds(which_j, np.where(before < after, left, right), before, after)
+
+    def solve(self, j: float, delta: Floats, low: Floats, high: Floats, stable: bool) -> Floats:
+        """η at the one root with z in [low, high], for each centred δ."""
+        if j == 0:
+            return self.centred_share(-delta)
+        sign, column = 1 if stable else -1, delta[:, None]
+        left, right = boundary(
+            lambda z: sign * (column + z + j * self.centred_share(z)) < 0,
+            np.clip(np.nextafter(-delta - j, -np.inf), low, high),
+            np.clip(np.nextafter(-delta, np.inf), low, high),
+            self.batch,
+        )
+        # Next to a pole S leaps from one float to the next, and η is better read from z.
+        with np.errstate(over="ignore"):
+            eta = (-delta - left) / j
+        return np.clip(eta, self.centred_share(right), self.centred_share(left)) + 0.0

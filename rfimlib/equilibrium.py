@@ -1,0 +1,97 @@
+"""Equilibria: the solutions of η = P(x ≥ −δ − jη), eq. 7.
+
+One is stable if a small push either way returns: where j·f(−δ − jη) < 1, and never at a fold.
+For an array of tastes the push is one agent.
+"""
+
+from dataclasses import dataclass
+from itertools import groupby
+
+import numpy as np
+
+from rfimlib.arcs import Arcs
+from rfimlib.checks import Floats, instance
+from rfimlib.market import Market
+from rfimlib.population import doubt, gains
+from rfimlib.tastes import Distribution, Population, Tastes
+
+
+@dataclass(frozen=True)
+class Equilibrium:
+    """A share of buyers that reproduces itself. `continuum` marks both ends of a range of them."""
+
+    eta: float
+    stable: bool
+    continuum: bool = False
+
+
+def equilibria(market: Market) -> tuple[Equilibrium, ...]:
+    """Every equilibrium, in ascending order."""
+    crowd = instance("market", market, Market).crowd
+    if isinstance(crowd, Population):
+        return _of_population(crowd, market.j, market.delta)
+    return _of_distribution(crowd, market.j, market.delta)
+
+
+def _of_distribution(crowd: Distribution, j: float, delta: float) -> tuple[Equilibrium, ...]:
+    arcs, deltas = Arcs.of(crowd, j), np.array([delta])
+    signs = arcs.signs(deltas)[0]
+    found: list[tuple[float, Equilibrium]] = []
+    for stable in (True, False):
+        crossed = np.flatnonzero(np.diff(signs) == (2 if stable else -2))
+        for arc, eta in zip(crossed, arcs.solve(deltas, crossed, stable), strict=True):
+            found.append((arc + 0.5, Equilibrium(float(eta), stable)))
+    for _, run in groupby(enumerate(np.flatnonzero(signs == 0)), lambda pair: pair[1] - pair[0]):
+        knots = [knot for _, knot in run]
+        first, last = knots[0], knots[-1]
+        if (arcs.steepness[first:last] == 0).any():
+            found += [(k, Equilibrium(float(arcs.eta[k]), False, True)) for k in (first, last)]
+        else:
+            # Knots that rounding cannot tell apart are one root.
+            ends = arcs.eta[[first, last]].tolist()
+            eta = next((end for end in ends if end in (0, 1)), sum(ends) / 2)
+            found.append((first, Equilibrium(eta, bool(signs[first - 1] < 0 < signs[last + 1]))))
+    return tuple(equilibrium for _, equilibrium in sorted(found, key=lambda pair: -pair[0]))
+
+
+def _of_population(crowd: Population, j: float, delta: float) -> tuple[Equilibrium, ...]:
+    shares = crowd.shares
+    joins = gains(crowd.ranked, j, delta, shares[:-1])
+    stays = gains(crowd.ranked, j, delta, shares[1:])
+    holds = np.append(True, stays) & np.append(~joins, True)
+    returns = np.append(True, joins) & np.append(~stays, True)
+    return tuple(map(Equilibrium, shares[holds].tolist(), returns[holds].tolist()))
+
+
+def extreme_equilibrium(crowd: Tastes, j: float, delta: Floats, highest: bool) -> Floats:
+    """The lowest or the highest equilibrium, stable or not, for an array of δ."""
+    deltas = np.asarray(delta, dtype=float).ravel()
+    if isinstance(crowd, Population):
+        return _extreme_of_population(crowd, j, deltas, highest).reshape(np.shape(delta))
+    arcs = Arcs.of(crowd, j)
+    signs = arcs.signs(deltas)
+    if highest:
+        knot = np.argmax(signs >= 0, axis=1)
+    else:
+        knot = len(arcs.z) - 1 - np.argmax(signs[:, ::-1] <= 0, axis=1)
+    eta = arcs.eta[knot]
+    between = signs[np.arange(len(knot)), knot] != 0
+    eta[between] = arcs.solve(deltas[between], knot[between] - int(highest), stable=True)
+    return eta.reshape(np.shape(delta))
+
+
+def _extreme_of_population(crowd: Population, j: float, delta: Floats, highest: bool) -> Floats:
+    """Walk from η = 0 or η = 1 to the first agent who does not follow."""
+    joins, leaves = crowd.thresholds(j)
+    if highest:
+        x, eta, barrier, drive = crowd.ascending, crowd.shares[::-1], -leaves[::-1], -delta
+    else:
+        x, eta, barrier, drive = crowd.ranked, crowd.shares, joins, delta
+    margin = doubt(x, j)
+    stop = np.searchsorted(np.maximum.accumulate(barrier + margin), drive)
+    latest = np.searchsorted(np.maximum.accumulate(barrier - margin), drive, side="right")
+    for i in np.flatnonzero(stop < latest):
+        unsure = slice(stop[i], latest[i])
+        stops = gains(x[unsure], j, delta[i], eta[unsure]) == highest
+        stop[i] += np.argmax(np.append(stops, True))
+    return eta[stop]

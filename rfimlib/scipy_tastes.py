@@ -1,0 +1,126 @@
+"""A scipy.stats distribution as tastes, in either of SciPy's two interfaces."""
+
+import warnings
+from typing import Any
+
+import numpy as np
+
+from rfimlib.checks import LARGEST, Floats, numbers, shown
+from rfimlib.density_table import POLE
+from rfimlib.distribution import Distribution
+from rfimlib.streams import Stream
+
+
+def is_scipy_distribution(candidate: object) -> bool:
+    """Whether it looks like one, valid or not; this does not import SciPy."""
+    return hasattr(candidate, "cdf") and hasattr(candidate, "support")
+
+
+def _quietly(method: Any, points: Floats) -> Floats:
+    # The searches visit far tails and poles, where SciPy overflows on its way to 0 or infinity.
+    with np.errstate(all="ignore"), warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        return np.asarray(method(points.ravel()), dtype=float).reshape(points.shape)
+
+
+def _check_kind(source: Any) -> None:
+    from scipy import stats
+
+    kinds = {kind.__name__ for kind in type(getattr(source, "dist", source)).__mro__}
+    name = getattr(getattr(source, "dist", source), "name", None) or shown(source)
+    if kinds & {"rv_discrete", "DiscreteDistribution"}:
+        raise TypeError(
+            f"tastes must be continuous, got the discrete distribution {name}; "
+            "pass an array of its values instead"
+        )
+    if isinstance(source, type) or (
+        isinstance(source, stats.rv_continuous) and not isinstance(source, stats.rv_histogram)
+    ):
+        raise TypeError(f"tastes must be a frozen distribution, got {name}; call it first")
+    if not kinds & {"rv_continuous", "ContinuousDistribution", "Mixture"}:
+        raise TypeError(f"tastes must be a distribution of one variable, got {shown(source)}")
+
+
+class ScipyTastes(Distribution):
+    """The distribution of (X − mean)/spread, where X follows `source`."""
+
+    def __init__(self, source: Any, mean: float = 0.0, spread: float = 1.0) -> None:
+        from scipy import stats
+
+        _check_kind(source)
+        self.source, self._mean, self._spread = source, mean, spread
+        self._classic = hasattr(source, "rvs")
+        self._identity: object = id(source)
+        self._centred, loc, self.label = source, 0.0, " ".join(str(source).split())
+        if self._classic:
+            frozen = source if hasattr(source, "dist") else source()
+            family = frozen.dist
+            names = [*(family.shapes or "").replace(",", " ").split(), "loc", "scale"]
+            given = dict(zip(names, frozen.args, strict=False)) | frozen.kwds
+            stock = type(getattr(stats, family.name, None)) is type(family)
+            listed = (f"{n}={np.asarray(given[n]).tolist()!r}" for n in names if n in given)
+            self.label = f"{family.name if stock else type(family).__name__}({', '.join(listed)})"
+            self._identity = self.label if stock else id(source)
+            self._centred, loc = family(**given | {"loc": 0.0}), given.get("loc", 0.0)
+        self._median = self._checked_median(loc)
+        low, high = self._centred.support()
+        self.centred_support = float(low) / spread, float(high) / spread
+        self.location = (float(loc) - mean) / spread
+        if (mean, spread) != (0, 1):
+            self.label = f"({self.label} - {mean!r}) / {spread!r}"
+
+    def _checked_median(self, loc: float) -> float:
+        with np.errstate(all="ignore"):
+            low, high = self._centred.support()
+        if np.ndim(low) or np.ndim(loc):
+            raise ValueError(f"tastes must have one value for each parameter, got {self.label}")
+        quartiles = self._quantile(np.array([0.25, 0.5, 0.75]))
+        if not (low < high and (abs(quartiles + loc) <= LARGEST).all()):
+            raise ValueError(
+                f"tastes must have valid parameters and quartiles at most {LARGEST:g} in size, "
+                f"got {self.label}"
+            )
+        return float(quartiles[1])
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return ScipyTastes, (self.source, self._mean, self._spread)
+
+    def __eq__(self, other: object) -> bool:
+        same_kind = isinstance(other, ScipyTastes)
+        return same_kind and (self._identity, self.label) == (other._identity, other.label)  # type: ignore[attr-defined]
+
+    def __hash__(self) -> int:
+        return hash(self.label)
+
+    def _quantile(self, p: Floats) -> Floats:
+        return _quietly(self._centred.ppf if self._classic else self._centred.icdf, p)
+
+    def _unscaled(self, z: Floats) -> Floats:
+        # Some of SciPy's densities raise OverflowError at subnormal distances from a pole.
+        return np.where(abs(z) < 1e-250, 0.0, z * self._spread)
+
+    def centred_share(self, z: Floats) -> Floats:
+        x = self._unscaled(z)
+        share = _quietly(self._centred.sf if self._classic else self._centred.ccdf, x)
+        share = np.where(np.isnan(share), x < self._median, np.clip(share, 0, 1))
+        low, high = self.centred_support
+        return np.where(z <= low, 1.0, np.where(z >= high, 0.0, share))[()]
+
+    def centred_density(self, z: Floats) -> Floats:
+        density = _quietly(self._centred.pdf, self._unscaled(z))
+        return np.fmin(np.fmax(density, 0) * self._spread, POLE)
+
+    def centred_quantile(self, p: Floats) -> Floats:
+        return self._quantile(p) / self._spread
+
+    def draw(self, stream: Stream, systems: range, n_agents: int) -> Floats:
+        tastes = np.empty((len(systems), n_agents))
+        for row, system in zip(tastes, systems, strict=True):
+            generator = stream.generator(system)
+            if self._classic:
+                row[:] = self.source.rvs(size=n_agents, random_state=generator)
+            else:
+                row[:] = self.source.sample(n_agents, rng=generator)
+        tastes -= self._mean
+        tastes /= self._spread
+        return numbers(f"tastes drawn from {self.label}", tastes)
