@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from rfimlib.checks import Floats
-from rfimlib.distribution import FAR, Distribution
+from rfimlib.distribution import FAR, Density
 from rfimlib.limits import TIE
 from rfimlib.roots import Ints
 
@@ -17,14 +17,14 @@ NARROWEST_CONTINUUM = 1e-6
 class Arcs:
     """Knots in ascending centred z, from −FAR to FAR, and the sign of j·f − 1 between them."""
 
-    crowd: Distribution
+    crowd: Density
     j: float
     z: Floats
     eta: Floats
     steepness: Ints
 
     @classmethod
-    def of(cls, crowd: Distribution, j: float) -> "Arcs":
+    def of(cls, crowd: Density, j: float) -> "Arcs":
         folds = crowd.folds(np.array([j]))
         edges = np.clip(crowd.centred_support, -FAR, FAR)
         z = np.unique(np.concatenate([[-FAR, FAR], edges, folds.z]))

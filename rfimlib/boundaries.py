@@ -41,16 +41,17 @@ class PhaseBoundaries(Generic[Line]):
     @cached_property
     def windows(self) -> tuple[Any, ...]:
         """Ascending, disjoint (low, high) ranges of δ with coexistence; nested like an array j."""
-        j = np.ravel(self.j)
+        j, shape = np.ravel(self.j), np.asarray(self.j).shape
+        each: list[Any]
         if isinstance(self.crowd, Population):
             each = [_population_windows(self.crowd, one) for one in j]
         else:
             which_j, low, high = _unstable_spans(self.crowd, j)
             cuts = np.searchsorted(which_j, np.arange(1, len(j)))
             each = list(map(_merged, np.split(low, cuts), np.split(high, cuts), j))
-        for length in np.shape(self.j)[:0:-1]:
+        for length in shape[:0:-1]:
             each = [tuple(each[i : i + length]) for i in range(0, len(each), max(length, 1))]
-        return tuple(each) if np.ndim(self.j) else each[0]
+        return tuple(each) if shape else each[0]
 
 
 def critical_j(tastes: TastesLike = "triangular") -> float:
@@ -65,7 +66,7 @@ def critical_j(tastes: TastesLike = "triangular") -> float:
 
 
 @overload
-def phase_boundaries(j: float, tastes: TastesLike = ...) -> PhaseBoundaries[float]: ...  # type: ignore[overload-overlap]
+def phase_boundaries(j: float, tastes: TastesLike = ...) -> PhaseBoundaries[float]: ...
 @overload
 def phase_boundaries(j: ArrayLike, tastes: TastesLike = ...) -> PhaseBoundaries[Floats]: ...
 def phase_boundaries(j: ArrayLike, tastes: TastesLike = "triangular") -> PhaseBoundaries[Any]:
@@ -100,7 +101,7 @@ def _unstable_spans(crowd: Distribution, j: Floats) -> tuple[Ints, Floats, Float
 
 
 def _population_windows(crowd: Population, j: float) -> tuple[tuple[float, float], ...]:
-    """An agent is out in one equilibrium and in in another between its two thresholds."""
+    """Two equilibria coexist where an agent would not join, yet a later one would not leave."""
     if j == 0:
         return ()
     joins, leaves = crowd.thresholds(j)

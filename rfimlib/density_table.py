@@ -52,7 +52,7 @@ def _refined(
 ) -> tuple[Floats, Floats]:
     found = [np.stack([seeds, share(seeds), density(seeds)])]
     left, right = found[0][:, :-1], found[0][:, 1:]
-    for _ in range(120):
+    while True:
         z = (left[0] + right[0]) / 2
         keep = (left[0] < z) & (z < right[0]) & wanted(*np.stack([left[:2], right[:2]], axis=1))
         if not keep.any():
@@ -65,14 +65,15 @@ def _refined(
         left, right, z = left[:, keep], right[:, keep], z[keep]
         middle = np.stack([z, share(z), density(z)])
         found.append(middle)
-        # Each half is checked alone: errors that mirror each other would cancel in the whole.
+        # The skew shows errors in the two halves that would cancel in the whole.
         sixth = (right[0] - left[0]) / 6
         simpson = sixth * (left[2] + 4 * middle[2] + right[2])
         mass, skew = left[1] - right[1], left[1] - 2 * middle[1] + right[1]
         error = abs(simpson - mass) + 1e-3 * abs(1.5 * sixth * (left[2] - right[2]) - skew)
-        rough = ((error > UNSEEN_MASS) | (mass > cell_mass)) & (
-            np.maximum(mass, simpson) > UNSEEN_MASS
-        )
+        rounding = 4 * abs(np.spacing(z)) * np.minimum(left[2], right[2])
+        rough = (error > UNSEEN_MASS + rounding) | (mass > cell_mass)
+        # An infinite density at one end keeps the error up however small the cell becomes.
+        rough &= np.maximum(mass, 4 * sixth * middle[2]) > UNSEEN_MASS
         left = np.hstack([left[:, rough], middle[:, rough]])
         right = np.hstack([middle[:, rough], right[:, rough]])
     return _in_order(*np.hstack(found)[::2])

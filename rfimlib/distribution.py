@@ -44,10 +44,9 @@ def steepness(product: Floats) -> Ints:
     return (product > 1 + TIE).astype(np.int64) - (product < 1 - TIE)
 
 
-class Distribution(ABC):
-    """A continuous distribution of tastes."""
+class Density(ABC):
+    """What it takes to solve eq. 7."""
 
-    label: str
     location = 0.0
     centred_support = (-np.inf, np.inf)
     batch = 128
@@ -58,6 +57,51 @@ class Distribution(ABC):
 
     @abstractmethod
     def centred_density(self, z: Floats) -> Floats: ...
+
+    @cached_property
+    @abstractmethod
+    def table(self) -> DensityTable: ...
+
+    def folds(self, j: Floats) -> Folds:
+        """The folds for each of a flat array of j."""
+        z, f = self.table.z, self.table.density
+        cells, signs = [], []
+        for one in j:
+            sign = steepness(one * f)
+            cells.append(np.flatnonzero(sign[:-1] != sign[1:]))
+            signs.append((sign[cells[-1]], sign[cells[-1] + 1]))
+        which_j = np.repeat(np.arange(len(j)), [len(found) for found in cells])
+        cell, (before, after) = np.concatenate(cells), np.hstack(signs)
+        left, right = boundary(
+            lambda x: steepness(j[which_j, None] * self.centred_density(x)) == before[:, None],
+            z[cell],
+            z[cell + 1],
+            self.batch,
+        )
+        # The flatter side, so that all the mass next to a pole lies inside the fold.
+        return Folds(which_j, np.where(before < after, left, right), before, after)
+
+    def solve(self, j: float, delta: Floats, low: Floats, high: Floats, stable: bool) -> Floats:
+        """η at the one root with z in [low, high], for each centred δ."""
+        if j == 0:
+            return self.centred_share(-delta)
+        sign, column = 1 if stable else -1, delta[:, None]
+        left, right = boundary(
+            lambda z: sign * (column + z + j * self.centred_share(z)) < 0,
+            np.clip(np.nextafter(-delta - j, -np.inf), low, high),
+            np.clip(np.nextafter(-delta, np.inf), low, high),
+            self.batch,
+        )
+        # Next to a pole S leaps from one float to the next, and η is better read from z.
+        with np.errstate(over="ignore"):
+            eta = (-delta - left) / j
+        return np.clip(eta, self.centred_share(right), self.centred_share(left)) + 0.0
+
+
+class Distribution(Density):
+    """A continuous distribution of tastes."""
+
+    label: str
 
     @abstractmethod
     def centred_quantile(self, p: Floats) -> Floats: ...
@@ -120,38 +164,3 @@ class Distribution(ABC):
     def critical_j(self) -> float:
         """j_B = 1/max f."""
         return 1 / highest_density(self.table, self.centred_density)
-
-    def folds(self, j: Floats) -> Folds:
-        """The folds for each of a flat array of j."""
-        z, f = self.table.z, self.table.density
-        cells, signs = [], []
-        for one in j:
-            sign = steepness(one * f)
-            cells.append(np.flatnonzero(sign[:-1] != sign[1:]))
-            signs.append((sign[cells[-1]], sign[cells[-1] + 1]))
-        which_j = np.repeat(np.arange(len(j)), [len(found) for found in cells])
-        cell, (before, after) = np.concatenate(cells), np.hstack(signs)
-        left, right = boundary(
-            lambda x: steepness(j[which_j, None] * self.centred_density(x)) == before[:, None],
-            z[cell],
-            z[cell + 1],
-            self.batch,
-        )
-        # The flatter side, so that all the mass next to a pole lies inside the fold.
-        return Folds(which_j, np.where(before < after, left, right), before, after)
-
-    def solve(self, j: float, delta: Floats, low: Floats, high: Floats, stable: bool) -> Floats:
-        """η at the one root with z in [low, high], for each centred δ."""
-        if j == 0:
-            return self.centred_share(-delta)
-        sign, column = 1 if stable else -1, delta[:, None]
-        left, right = boundary(
-            lambda z: sign * (column + z + j * self.centred_share(z)) < 0,
-            np.clip(np.nextafter(-delta - j, -np.inf), low, high),
-            np.clip(np.nextafter(-delta, np.inf), low, high),
-            self.batch,
-        )
-        # Next to a pole S leaps from one float to the next, and η is better read from z.
-        with np.errstate(over="ignore"):
-            eta = (-delta - left) / j
-        return np.clip(eta, self.centred_share(right), self.centred_share(left)) + 0.0

@@ -11,9 +11,10 @@ import numpy as np
 
 from rfimlib.arcs import Arcs
 from rfimlib.checks import Floats, instance
+from rfimlib.distribution import Density
 from rfimlib.market import Market
 from rfimlib.population import doubt, gains
-from rfimlib.tastes import Distribution, Population, Tastes
+from rfimlib.tastes import Population, Tastes
 
 
 @dataclass(frozen=True)
@@ -30,10 +31,11 @@ def equilibria(market: Market) -> tuple[Equilibrium, ...]:
     crowd = instance("market", market, Market).crowd
     if isinstance(crowd, Population):
         return _of_population(crowd, market.j, market.delta)
-    return _of_distribution(crowd, market.j, market.delta)
+    return equilibria_of_density(crowd, market.j, market.delta)
 
 
-def _of_distribution(crowd: Distribution, j: float, delta: float) -> tuple[Equilibrium, ...]:
+def equilibria_of_density(crowd: Density, j: float, delta: float) -> tuple[Equilibrium, ...]:
+    """The roots inside arcs, where the sign changes, and those at knots, where it is 0."""
     arcs, deltas = Arcs.of(crowd, j), np.array([delta])
     signs = arcs.signs(deltas)[0]
     found: list[tuple[float, Equilibrium]] = []
@@ -42,7 +44,7 @@ def _of_distribution(crowd: Distribution, j: float, delta: float) -> tuple[Equil
         for arc, eta in zip(crossed, arcs.solve(deltas, crossed, stable), strict=True):
             found.append((arc + 0.5, Equilibrium(float(eta), stable)))
     for _, run in groupby(enumerate(np.flatnonzero(signs == 0)), lambda pair: pair[1] - pair[0]):
-        knots = [knot for _, knot in run]
+        knots = [int(knot) for _, knot in run]
         first, last = knots[0], knots[-1]
         if (arcs.steepness[first:last] == 0).any():
             found += [(k, Equilibrium(float(arcs.eta[k]), False, True)) for k in (first, last)]
@@ -74,7 +76,7 @@ def extreme_equilibrium(crowd: Tastes, j: float, delta: Floats, highest: bool) -
         knot = np.argmax(signs >= 0, axis=1)
     else:
         knot = len(arcs.z) - 1 - np.argmax(signs[:, ::-1] <= 0, axis=1)
-    eta = arcs.eta[knot]
+    eta: Floats = arcs.eta[knot]
     between = signs[np.arange(len(knot)), knot] != 0
     eta[between] = arcs.solve(deltas[between], knot[between] - int(highest), stable=True)
     return eta.reshape(np.shape(delta))
@@ -82,11 +84,8 @@ def extreme_equilibrium(crowd: Tastes, j: float, delta: Floats, highest: bool) -
 
 def _extreme_of_population(crowd: Population, j: float, delta: Floats, highest: bool) -> Floats:
     """Walk from η = 0 or η = 1 to the first agent who does not follow."""
-    joins, leaves = crowd.thresholds(j)
-    if highest:
-        x, eta, barrier, drive = crowd.ascending, crowd.shares[::-1], -leaves[::-1], -delta
-    else:
-        x, eta, barrier, drive = crowd.ranked, crowd.shares, joins, delta
+    x, eta, barrier = crowd.queue(j, up=not highest)
+    drive = -delta if highest else delta
     margin = doubt(x, j)
     stop = np.searchsorted(np.maximum.accumulate(barrier + margin), drive)
     latest = np.searchsorted(np.maximum.accumulate(barrier - margin), drive, side="right")

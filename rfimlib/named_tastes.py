@@ -10,6 +10,7 @@ scipy.special is imported late, since the default tastes do not need it.
 """
 
 import math
+from typing import cast
 
 import numpy as np
 
@@ -77,15 +78,15 @@ class Gaussian(Named):
     def centred_share(self, z: Floats) -> Floats:
         from scipy.special import ndtr
 
-        return np.asarray(ndtr(-z))[()]
+        return cast(Floats, ndtr(-z))
 
     def centred_density(self, z: Floats) -> Floats:
-        return np.exp(-0.5 * np.minimum(abs(z), 40) ** 2) / math.sqrt(2 * math.pi)
+        return np.exp(-0.5 * np.square(np.clip(z, -40, 40))) / math.sqrt(2 * math.pi)
 
     def centred_quantile(self, p: Floats) -> Floats:
         from scipy.special import ndtri
 
-        return np.asarray(ndtri(p))[()]
+        return cast(Floats, ndtri(p))
 
 
 def logistic(t: Floats) -> Floats:
@@ -97,7 +98,7 @@ def logistic(t: Floats) -> Floats:
 def logistic_slope(t: Floats) -> Floats:
     """The derivative of `logistic`."""
     small = np.exp(-np.abs(t))
-    return np.divide(small, (1 + small) ** 2)
+    return cast(Floats, small / (1 + small) ** 2)
 
 
 class Logistic(Named):
@@ -138,7 +139,7 @@ class TwoHumped(Named):
         ends = np.zeros(p.size), np.full(p.size, 20.0)
         z = boundary(lambda z: self.centred_share(z) > tail, *ends)[0]
         z = np.where(tail[:, 0] == 0, np.inf, z)
-        return np.copysign(z.reshape(p.shape), p - 0.5)
+        return z.reshape(p.shape) * np.sign(p - 0.5)
 
     def from_uniforms(self, u: Floats) -> Floats:
         # The first bit picks the hump and the rest the place in it: no search is needed.

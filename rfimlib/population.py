@@ -22,7 +22,7 @@ _OWNERS: "WeakValueDictionary[int, Population]" = WeakValueDictionary()
 
 def gains(x: Floats, j: float, delta: float | Floats, eta: Floats, sign: int = 1) -> Flags:
     """Whether the surplus is ≥ 0, or ≤ 0 with sign −1. A tie is both."""
-    return sign * (x + (delta + j * eta)) >= -TIE * (abs(delta) + abs(x) + j)
+    return np.greater_equal(sign * (x + (delta + j * eta)), -TIE * (np.abs(delta) + abs(x) + j))
 
 
 def doubt(x: Floats, j: float) -> Floats:
@@ -35,8 +35,8 @@ class Population:
 
     label = "array"
 
-    def __init__(self, values: object, name: str = "tastes") -> None:
-        self.values = vector(name, values, MAX_AGENTS)
+    def __init__(self, values: object) -> None:
+        self.values = vector("tastes", values, MAX_AGENTS)
         _OWNERS[id(self.values)] = self
 
     @staticmethod
@@ -80,7 +80,7 @@ class Population:
     def share_at_least(self, z: ArrayLike) -> Floats:
         """The share of agents with x ≥ z."""
         below = np.searchsorted(self.ascending, numbers("z", z, -np.inf, np.inf))
-        return np.divide(len(self.values) - below, len(self.values))
+        return np.asarray((len(self.values) - below) / len(self.values))[()]
 
     def quantile(self, p: ArrayLike) -> Floats:
         """The lowest taste at or below which lies a share p of the agents."""
@@ -103,3 +103,11 @@ class Population:
         """By rank, the δ at which each agent joins the keener ones, and below which it leaves."""
         pull = j * self.shares
         return 0.0 - self.ranked - pull[:-1], 0.0 - self.ranked - pull[1:]
+
+    def queue(self, j: float, up: bool) -> tuple[Floats, Floats, Floats]:
+        """In the order of switching as δ rises, or falls: the tastes, η before each switch and
+        after the last, and the δ, or −δ, at which each agent follows those ahead."""
+        joins, leaves = self.thresholds(j)
+        if up:
+            return self.ranked, self.shares, joins
+        return self.ascending, self.shares[::-1], -leaves[::-1]

@@ -1,7 +1,8 @@
 """A scipy.stats distribution as tastes, in either of SciPy's two interfaces."""
 
 import warnings
-from typing import Any
+from collections.abc import Hashable
+from typing import Any, TypeGuard
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from rfimlib.distribution import Distribution
 from rfimlib.streams import Stream
 
 
-def is_scipy_distribution(candidate: object) -> bool:
+def is_scipy_distribution(candidate: object) -> TypeGuard[Hashable]:
     """Whether it looks like one, valid or not; this does not import SciPy."""
     return hasattr(candidate, "cdf") and hasattr(candidate, "support")
 
@@ -23,31 +24,33 @@ def _quietly(method: Any, points: Floats) -> Floats:
         return np.asarray(method(points.ravel()), dtype=float).reshape(points.shape)
 
 
-def _check_kind(source: Any) -> None:
+def _check_kind(argument: str, source: Any) -> None:
     from scipy import stats
 
     kinds = {kind.__name__ for kind in type(getattr(source, "dist", source)).__mro__}
     name = getattr(getattr(source, "dist", source), "name", None) or shown(source)
     if kinds & {"rv_discrete", "DiscreteDistribution"}:
         raise TypeError(
-            f"tastes must be continuous, got the discrete distribution {name}; "
+            f"{argument} must be continuous, got the discrete distribution {name}; "
             "pass an array of its values instead"
         )
     if isinstance(source, type) or (
         isinstance(source, stats.rv_continuous) and not isinstance(source, stats.rv_histogram)
     ):
-        raise TypeError(f"tastes must be a frozen distribution, got {name}; call it first")
+        raise TypeError(f"{argument} must be a frozen distribution, got {name}; call it first")
     if not kinds & {"rv_continuous", "ContinuousDistribution", "Mixture"}:
-        raise TypeError(f"tastes must be a distribution of one variable, got {shown(source)}")
+        raise TypeError(f"{argument} must be a distribution of one variable, got {shown(source)}")
 
 
 class ScipyTastes(Distribution):
     """The distribution of (X − mean)/spread, where X follows `source`."""
 
-    def __init__(self, source: Any, mean: float = 0.0, spread: float = 1.0) -> None:
+    def __init__(
+        self, source: Any, mean: float = 0.0, spread: float = 1.0, name: str = "tastes"
+    ) -> None:
         from scipy import stats
 
-        _check_kind(source)
+        _check_kind(name, source)
         self.source, self._mean, self._spread = source, mean, spread
         self._classic = hasattr(source, "rvs")
         self._identity: object = id(source)
@@ -62,22 +65,22 @@ class ScipyTastes(Distribution):
             self.label = f"{family.name if stock else type(family).__name__}({', '.join(listed)})"
             self._identity = self.label if stock else id(source)
             self._centred, loc = family(**given | {"loc": 0.0}), given.get("loc", 0.0)
-        self._median = self._checked_median(loc)
+        self._median = self._checked_median(name, loc)
         low, high = self._centred.support()
         self.centred_support = float(low) / spread, float(high) / spread
         self.location = (float(loc) - mean) / spread
         if (mean, spread) != (0, 1):
             self.label = f"({self.label} - {mean!r}) / {spread!r}"
 
-    def _checked_median(self, loc: float) -> float:
+    def _checked_median(self, name: str, loc: float) -> float:
         with np.errstate(all="ignore"):
             low, high = self._centred.support()
         if np.ndim(low) or np.ndim(loc):
-            raise ValueError(f"tastes must have one value for each parameter, got {self.label}")
+            raise ValueError(f"{name} must have one value for each parameter, got {self.label}")
         quartiles = self._quantile(np.array([0.25, 0.5, 0.75]))
         if not (low < high and (abs(quartiles + loc) <= LARGEST).all()):
             raise ValueError(
-                f"tastes must have valid parameters and quartiles at most {LARGEST:g} in size, "
+                f"{name} must have valid parameters and quartiles at most {LARGEST:g} in size, "
                 f"got {self.label}"
             )
         return float(quartiles[1])
@@ -86,11 +89,22 @@ class ScipyTastes(Distribution):
         return ScipyTastes, (self.source, self._mean, self._spread)
 
     def __eq__(self, other: object) -> bool:
-        same_kind = isinstance(other, ScipyTastes)
-        return same_kind and (self._identity, self.label) == (other._identity, other.label)  # type: ignore[attr-defined]
+        if not isinstance(other, ScipyTastes):
+            return NotImplemented
+        return (self._identity, self.label) == (other._identity, other.label)
 
     def __hash__(self) -> int:
         return hash(self.label)
+
+    def mean_and_spread(self) -> tuple[float, float]:
+        """X's mean and standard deviation; without them, its median and half its middle half."""
+        with np.errstate(all="ignore"):
+            mean = float(self.source.mean())
+            spread = float(self.source.std() if self._classic else self.source.standard_deviation())
+        if np.isfinite(mean) and 0 < spread < np.inf:
+            return mean, spread
+        low, median, high = self.quantile([0.25, 0.5, 0.75]).tolist()
+        return median, (high - low) / 2
 
     def _quantile(self, p: Floats) -> Floats:
         return _quietly(self._centred.ppf if self._classic else self._centred.icdf, p)

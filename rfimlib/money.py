@@ -1,0 +1,136 @@
+"""A market in money: buying is worth H_i + J·η − P (eq. 2). Eq. 4 reduces it:
+
+    x = (H_i − H)/σ,    j = J/σ,    δ = (H − P)/σ,
+
+where H is the mean willingness to pay and σ its standard deviation.
+
+A tie such as 1000.10 + 0.25 = 1000.35 holds in decimals. In floats it is off by 1e-13, which is
+no longer a rounding error once the mean is gone. So the mean is subtracted in decimals.
+"""
+
+import math
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from rfimlib.avalanche import avalanches
+from rfimlib.boundaries import critical_j, phase_boundaries
+from rfimlib.checks import Floats, number, numbers, vector
+from rfimlib.limits import MAX_AGENTS, TIE
+from rfimlib.market import Market
+from rfimlib.scipy_tastes import ScipyTastes, is_scipy_distribution
+from rfimlib.tastes import Population, TastesLike
+
+_POWERS_OF_TEN = np.array([float(10**n) for n in range(23)])
+
+
+@dataclass(frozen=True)
+class TippingPrices:
+    """Prices at which demand jumps; NaN if it never does."""
+
+    take_off: float
+    """A market on its low branch jumps up when the price falls to this."""
+    collapse: float
+    """A market on its high branch falls when the price rises above this."""
+
+
+@dataclass(frozen=True, eq=False)
+class MoneyMarket:
+    """Each H_i (an array or a scipy.stats distribution), the price P and the social value J.
+
+    J is what the good gains in worth, to each agent, as its buyers go from nobody to everybody.
+    """
+
+    willingness_to_pay: TastesLike
+    price: float
+    social_value: float
+    mean: float = field(init=False)
+    spread: float = field(init=False)
+    """σ, the money in one reduced unit; 1 if everybody is alike."""
+    market: Market = field(init=False, repr=False)
+
+    def __post_init__(self) -> None:
+        price = number("price", self.price)
+        social_value = number("social_value", self.social_value, low=0)
+        given = self.willingness_to_pay
+        tastes: TastesLike
+        if is_scipy_distribution(given):
+            mean, spread = ScipyTastes(given, name="willingness_to_pay").mean_and_spread()
+            tastes = ScipyTastes(given, mean, spread)
+        else:
+            given = vector("willingness_to_pay", given, MAX_AGENTS)
+            mean = float(given[0]) + float(np.mean(given - given[0]))
+            mean = float(_snapped(np.array(mean), abs(given).max(), 14, math.inf))
+            gaps = _difference(given, mean)
+            spread = float(gaps.std()) if gaps.min() < gaps.max() else 1.0
+            tastes = gaps / spread
+        market = Market(social_value / spread, -float(_difference(price, mean)) / spread, tastes)
+        values = given, price, social_value, mean, spread, market
+        for name, value in zip(self.__dataclass_fields__, values, strict=True):
+            object.__setattr__(self, name, value)
+
+    def delta_at(self, price: ArrayLike) -> Floats:
+        """δ at each price."""
+        return 0.0 - _difference(numbers("price", price), self.mean) / self.spread
+
+    def price_at(self, delta: ArrayLike) -> Floats:
+        """The price at each δ; NaN, for a line that does not exist, stays NaN."""
+        gap = self.in_money(delta)
+        size = abs(self.mean) + abs(gap) + self.social_value
+        return _snapped(self.mean - gap, size, 13, 2 * TIE)
+
+    def in_money(self, surplus: ArrayLike) -> Floats:
+        """A reduced surplus, payoff or welfare in money."""
+        reduced = np.asarray(surplus)
+        if reduced.dtype.kind != "f":
+            reduced = numbers("a reduced amount", surplus)
+        return np.asarray(reduced, dtype=float) * self.spread
+
+    @property
+    def critical_social_value(self) -> float:
+        """The J above which equilibria can coexist. An array has none, and raises ValueError."""
+        return critical_j(self.market.crowd) * self.spread
+
+    @cached_property
+    def tipping_prices(self) -> TippingPrices:
+        """δ_L and δ_U as prices. For an array, the chain reactions that sweep most agents along."""
+        j, crowd = self.market.j, self.market.crowd
+        if isinstance(crowd, Population):
+            deltas = [_largest_jump(crowd, j, direction) for direction in ("up", "down")]
+        else:
+            lines = phase_boundaries(j, crowd)
+            deltas = [lines.delta_l, lines.delta_u]
+        return TippingPrices(*self.price_at(deltas).tolist())
+
+
+def _largest_jump(crowd: Population, j: float, direction: str) -> float:
+    """Those who share the taste of the agent who starts an avalanche are not swept along."""
+    run = avalanches(j, crowd, direction=direction, rng=0)
+    starter = crowd.queue(j, direction == "up")[0][np.cumsum(run.sizes) - run.sizes]
+    first, last = (np.searchsorted(crowd.ascending, starter, side) for side in ("left", "right"))
+    swept = run.sizes - (last - first)
+    return float(run.delta[swept.argmax()]) if swept.max() > 0 else math.nan
+
+
+def _grid(size: ArrayLike, digits: int) -> Floats:
+    """The exact power of ten that gives an amount of this size so many whole digits."""
+    places = digits - 1 - np.floor(np.log10(np.fmax(size, 1e-30)))
+    return np.asarray(_POWERS_OF_TEN[np.clip(places, 0, 22).astype(int)])
+
+
+def _snapped(amount: Floats, size: ArrayLike, digits: int, within: float) -> Floats:
+    """The nearest decimal with so many digits at this size, if that is near enough."""
+    grid = _grid(size, digits)
+    decimal = np.rint(amount * grid) / grid
+    return np.where(abs(decimal - amount) / np.fmax(size, 1e-300) <= within, decimal, amount)[()]
+
+
+def _difference(amount: float | Floats, mean: float) -> Floats:
+    """amount − mean, taken between decimals where both are decimals of at most 15 digits."""
+    grid = _grid(np.maximum(np.abs(amount), abs(mean)), 15)
+    whole, whole_mean = np.rint(amount * grid), np.rint(mean * grid)
+    # One rounding error is let through, as in a price that was itself worked out in floats.
+    decimal = (abs(whole / grid - amount) <= abs(np.spacing(amount))) & (whole_mean / grid == mean)
+    return np.where(decimal, (whole - whole_mean) / grid, amount - mean)[()]
