@@ -1,0 +1,95 @@
+"""Learning by imitation, after Ania (2000), "Learning by Imitation when Playing the Field"."""
+
+from rfimlib.imitation.arithmetic import Bounds
+from rfimlib.imitation.bandits import Bandit
+from rfimlib.imitation.chain import Chain, absorbing_states, markov_chain, next_states
+from rfimlib.imitation.classes import AllGames
+from rfimlib.imitation.criteria import average_payoff_change, expected_improvement
+from rfimlib.imitation.dynamics import (
+    Path,
+    Run,
+    replicator,
+    replicator_two_populations,
+    simulate,
+    simulate_two_populations,
+)
+from rfimlib.imitation.examples import bertrand, cournot, example_3_2, market
+from rfimlib.imitation.games import SymmetricGame
+from rfimlib.imitation.improving_search import find_improving_rule
+from rfimlib.imitation.increasing_search import Existence, decide_payoff_increasing
+from rfimlib.imitation.nash import nash_states
+from rfimlib.imitation.observations import SwitchingRule
+from rfimlib.imitation.proportionality import BanditVerdict, check_bandit_rule
+from rfimlib.imitation.rules import (
+    Rule,
+    dominant_rule,
+    imitate_if_better,
+    imitate_the_best,
+    never_switch,
+    proportional_imitation,
+    proportional_imitation_at,
+    proportional_observation,
+    sequential_observation,
+    swap,
+    switch_at_minimum,
+    switch_if_all_at_minimum,
+)
+from rfimlib.imitation.triviality import check_trivial, defeating_game
+from rfimlib.imitation.two_populations import TwoPopulationGame
+from rfimlib.imitation.verdicts import (
+    Counterexample,
+    Verdict,
+    check_degenerate,
+    check_improving,
+    check_payoff_increasing,
+)
+
+__all__ = [
+    "AllGames",
+    "Bandit",
+    "BanditVerdict",
+    "Bounds",
+    "Chain",
+    "Counterexample",
+    "Existence",
+    "Path",
+    "Rule",
+    "Run",
+    "SwitchingRule",
+    "SymmetricGame",
+    "TwoPopulationGame",
+    "Verdict",
+    "absorbing_states",
+    "average_payoff_change",
+    "bertrand",
+    "check_bandit_rule",
+    "check_degenerate",
+    "check_improving",
+    "check_payoff_increasing",
+    "check_trivial",
+    "cournot",
+    "decide_payoff_increasing",
+    "defeating_game",
+    "dominant_rule",
+    "example_3_2",
+    "expected_improvement",
+    "find_improving_rule",
+    "imitate_if_better",
+    "imitate_the_best",
+    "market",
+    "markov_chain",
+    "nash_states",
+    "never_switch",
+    "next_states",
+    "proportional_imitation",
+    "proportional_imitation_at",
+    "proportional_observation",
+    "replicator",
+    "replicator_two_populations",
+    "sequential_observation",
+    "simulate",
+    "simulate_two_populations",
+    "swap",
+    "switch_at_minimum",
+    "switch_if_all_at_minimum",
+]

@@ -1,0 +1,129 @@
+"""The two criteria, at one state.
+
+Expected improvement (eq. 1): only player i follows the rule F, and i is drawn at random.
+
+    (1/n)·Σ_i Σ_b F_b(i)·π(b, a_−i) − π̄(a)
+
+Change in average payoff (eq. 2): everybody follows it at once.
+
+    Σ_a′ Π_j F_a′j(j)·π̄(a′) − π̄(a)
+
+In a bandit, with shares p and mean payoffs π_a, they are Σ_ab flow(a→b)·(π_b − π_a) and
+Σ_b (p′_b − p_b)·π_b, which are the same sum in two orders.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rfimlib.checks import shown
+from rfimlib.imitation.arithmetic import ONE, Bounds, Number, hull, read_bounds, weighted_sum
+from rfimlib.imitation.bandits import Bandit
+from rfimlib.imitation.games import SymmetricGame
+from rfimlib.imitation.moves import Moves, moves_at, read_rule
+from rfimlib.imitation.rules import Rule
+from rfimlib.imitation.sampling import Sampler
+from rfimlib.imitation.states import State, StateLike
+from rfimlib.imitation.transitions import Transition, affordable
+
+
+def expected_improvement(
+    game: SymmetricGame | Bandit,
+    rule: Rule,
+    state: StateLike,
+    bounds: tuple[Number, Number] | None = None,
+) -> Number:
+    """What a random player gains by following the rule while the others stay (eq. 1)."""
+    counts, limits = _read(game, rule, state, bounds)
+    if isinstance(game, SymmetricGame):
+        return improvement(game, counts, moves_at(game, rule, counts, limits), limits)
+    flows, means = _flows(game, rule, counts, limits)
+    return limits.denoised((flows * (means - means[:, None])).sum(), flows.sum())
+
+
+def average_payoff_change(
+    game: SymmetricGame | Bandit,
+    rule: Rule,
+    state: StateLike,
+    bounds: tuple[Number, Number] | None = None,
+) -> Number:
+    """The expected change in the average payoff when everybody follows the rule (eq. 2)."""
+    counts, limits = _read(game, rule, state, bounds)
+    if isinstance(game, SymmetricGame):
+        [transition] = affordable([Transition(counts, moves_at(game, rule, counts, limits))])
+        return payoff_change(game, counts, transition, limits)
+    flows, means = _flows(game, rule, counts, limits)
+    return limits.denoised((flows.sum(axis=0) - flows.sum(axis=1)) @ means, flows.sum())
+
+
+def improvement(game: SymmetricGame, state: State, moves: Moves, bounds: Bounds) -> Number:
+    now = game.payoffs_at(state)
+    gains, moving = [], 0.0
+    for (source, count), move in zip(state, moves, strict=True):
+        for target, chance in move.items():
+            if target != source:
+                gain = game.payoff_after(state, source, target) - now[source]
+                gains.append((count, gain if chance is ONE else gain * chance))
+                moving += count * float(chance)
+    mean = weighted_sum(gains, game.n_players)
+    exact = not any(type(x) is float for part in (now, *moves) for x in part.values())
+    return bounds.denoised(mean if exact else float(mean), moving / game.n_players)
+
+
+def payoff_change(
+    game: SymmetricGame, state: State, transition: Transition, bounds: Bounds
+) -> Number:
+    weights = transition.weights()
+    cases = sum(weights.values())
+    moving = cases - weights.pop(state, 0)
+    terms = [(weight, game.average_at(following)) for following, weight in weights.items()]
+    change = weighted_sum([*terms, (-moving, game.average_at(state))], cases)
+    return bounds.denoised(change if transition.exact else float(change), moving / cases)
+
+
+def shared_bounds(games: Sequence[SymmetricGame | Bandit], bounds: object) -> Bounds:
+    """The bounds given, which must hold every payoff, or else the widest of the games' own."""
+    if bounds is None:
+        return hull(end for game in games for end in game.bounds)
+    limits = read_bounds(bounds)
+    for game in games:
+        if not limits.low <= game.bounds.low <= game.bounds.high <= limits.high:
+            for end in game.payoff_range:
+                limits.admit("each payoff", end)
+    return limits
+
+
+def read_state(game: object, state: StateLike, name: str) -> State:
+    if isinstance(game, SymmetricGame):
+        return game.read(state, name)
+    if isinstance(game, Bandit):
+        return game.actions.state(name, state)
+    raise TypeError(f"game must be a SymmetricGame or a Bandit, got {shown(game)}")
+
+
+def _read(
+    game: SymmetricGame | Bandit, rule: Rule, state: StateLike, bounds: object
+) -> tuple[State, Bounds]:
+    read_rule(rule)
+    return read_state(game, state, "state"), shared_bounds([game], bounds)
+
+
+def _flows(
+    bandit: Bandit, rule: Rule, state: State, bounds: Bounds
+) -> tuple[NDArray[Any], NDArray[Any]]:
+    """The expected share that leaves each arm (rows) for each other, and the arms' means."""
+    size = sum(count for _, count in state)
+    results = [
+        (arm, (bandit.actions[arm], payoff), chance * count / size)
+        for arm, count in state
+        for payoff, chance in bandit.arms[bandit.actions[arm]].items()
+    ]
+    arms, outcomes, shares = zip(*results, strict=True)
+    frequencies = np.array(shares, object)
+    sampler = Sampler(rule, outcomes, bandit.actions, bounds, bandit.samples, exact=True)
+    flows = np.zeros((len(bandit.actions),) * 2, object)
+    np.add.at(flows, list(arms), frequencies[:, None] * sampler.choices(frequencies))
+    np.fill_diagonal(flows, 0)
+    return flows, np.array(list(bandit.means.values()), object)

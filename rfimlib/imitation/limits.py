@@ -1,0 +1,28 @@
+"""Sizes past which work on imitation is refused."""
+
+MAX_PLAYERS = 10_000_000
+MAX_ACTIONS = 1_000
+MAX_SAMPLES = 1_000
+MAX_GRID = 101
+MAX_STATES = 100_000
+"""States, or observations on a grid, that one call visits."""
+MAX_SEATS = 200_000_000
+"""States times players."""
+MAX_CHAIN_STATES = 2_000
+MAX_STEPS = 100_000_000
+"""Multiplications that add up independent choices. One of long integers counts as several."""
+MAX_RESPONSES = 200_000
+"""Combinations of an agent's own result with those of its role models."""
+MAX_GAMES = 100
+"""Games in a class that is searched for a rule."""
+MAX_PATTERNS = 100_000
+"""Patterns of choice times next states, in the search for a payoff increasing rule."""
+MAX_RECORD = 10_000_000
+"""Entries in one table, such as periods times actions."""
+
+
+def within(what: str, size: int, limit: int, advice: str = "") -> None:
+    """Refuse a size past its limit."""
+    if size > limit:
+        amount = f"{size:,}" if size < 10**15 else "more than 10^15"
+        raise ValueError(f"{what} must be at most {limit:,}, got {amount}{advice}")

@@ -1,0 +1,125 @@
+"""One period of imitation, for a finite population and for its limit alike.
+
+Agents are counted, never listed. A `Scatter` sends the agents in each row of a matrix of
+probabilities to its columns: by a multinomial draw in a simulation, by the mean in the limit.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rfimlib.checks import Floats
+from rfimlib.imitation.arithmetic import Bounds
+from rfimlib.imitation.bandits import Bandit
+from rfimlib.imitation.games import SymmetricGame
+from rfimlib.imitation.limits import MAX_RECORD
+from rfimlib.imitation.moves import Move, ask, moves_at
+from rfimlib.imitation.rules import Rule, TallyRule
+from rfimlib.imitation.sampling import Sampler
+from rfimlib.imitation.states import State, from_counts
+from rfimlib.imitation.two_populations import TwoPopulationGame
+
+Amounts: TypeAlias = NDArray[Any]
+"""The count or the share of each action."""
+Scatter: TypeAlias = Callable[[Amounts, Floats], Amounts]
+Step: TypeAlias = Callable[[Sequence[Amounts]], list[tuple[float, Amounts]]]
+"""From each population's amounts to its average payoff and its next amounts."""
+
+
+@dataclass(frozen=True)
+class Motion:
+    """A rule, its mistakes, and the way that agents are scattered."""
+
+    rule: Rule
+    mistakes: float
+    scatter: Scatter
+
+    def in_game(self, game: SymmetricGame) -> Step:
+        """Everybody sees everybody else."""
+        size, bounds = len(game.actions), game.bounds
+
+        @lru_cache(maxsize=MAX_RECORD // (size * min(size, game.n_players) + 200))
+        def at(state: State) -> tuple[float, Amounts, Floats]:
+            chances = self._trembling(_matrix(moves_at(game, self.rule, state, bounds), size))
+            return float(game.average_at(state)), np.array([n for _, n in state]), chances
+
+        def step(populations: Sequence[Amounts]) -> list[tuple[float, Amounts]]:
+            average, counts, chances = at(from_counts(enumerate(populations[0].tolist())))
+            return [(average, self.scatter(counts, chances))]
+
+        return step
+
+    def in_large_game(self, game: SymmetricGame) -> Step:
+        """Role models come from the shares; payoffs are those against the nearest whole counts."""
+        if not (isinstance(self.rule, TallyRule) and self.rule.draws):
+            raise ValueError(
+                "rule must be one of the library's that draw role models, such as "
+                f"proportional_imitation, to have a limit in a SymmetricGame, got {self.rule!r}"
+            )
+        bounds = Bounds(*map(float, game.bounds))
+
+        def step(populations: Sequence[Amounts]) -> list[tuple[float, Amounts]]:
+            [shares] = populations
+            edges = np.rint(np.cumsum(shares) * (game.n_players - 1)).astype(int)
+            others = from_counts(enumerate(np.diff(edges, prepend=0).tolist()))
+            crowd = [
+                ((game.actions[a], float(game.payoff_after(others, None, a))), share)
+                for a, share in enumerate(shares.tolist())
+                if share
+            ]
+            moves = [ask(self.rule, own, crowd, bounds, game.actions) for own, _ in crowd]
+            chances = self._trembling(_matrix(moves, len(shares)))
+            average = sum(payoff * share for (_, payoff), share in crowd)
+            return [(average, self.scatter(shares[shares > 0], chances))]
+
+        return step
+
+    def in_bandit(self, bandit: Bandit) -> Step:
+        outcomes = [(action, x) for action, arm in bandit.arms.items() for x in arm]
+        sampler = Sampler(self.rule, outcomes, bandit.actions, bandit.bounds, bandit.samples)
+        odds = np.array(
+            [[arm[x] if a == b else 0 for b, x in outcomes] for a, arm in bandit.arms.items()],
+            float,
+        )
+        means = np.array(list(bandit.means.values()), float)
+        return lambda populations: [self._sample(sampler, populations[0], odds, means)]
+
+    def between(self, game: TwoPopulationGame) -> Step:
+        sides = []
+        for actions, payoffs in zip(game.actions, game.payoffs, strict=True):
+            outcomes = [(a, x) for a, row in zip(actions, payoffs, strict=True) for x in row]
+            sampler = Sampler(self.rule, outcomes, actions, game.bounds)
+            sides.append((sampler, np.array(payoffs, float), np.eye(len(actions))[:, :, None]))
+
+        def step(populations: Sequence[Amounts]) -> list[tuple[float, Amounts]]:
+            met = [amounts / amounts.sum() for amounts in reversed(populations)]
+            return [
+                self._sample(sampler, own, (same * rivals).reshape(len(own), -1), table @ rivals)
+                for (sampler, table, same), own, rivals in zip(sides, populations, met, strict=True)
+            ]
+
+        return step
+
+    def _sample(
+        self, sampler: Sampler, amounts: Amounts, odds: Floats, means: Floats
+    ) -> tuple[float, Amounts]:
+        """Everybody draws a payoff, then role models from the whole population."""
+        size = amounts.sum()
+        results = self.scatter(amounts, odds)
+        chances = self._trembling(sampler.choices(results / size))
+        return amounts @ means / size, self.scatter(results, chances)
+
+    def _trembling(self, chances: Floats) -> Floats:
+        if self.mistakes:
+            chances = (1 - self.mistakes) * chances + self.mistakes / chances.shape[1]
+        # Rounding can put an entry a hair above 1, which a multinomial draw refuses.
+        normalized: Floats = chances / chances.sum(axis=1, keepdims=True)
+        return normalized
+
+
+def _matrix(moves: Sequence[Move], n_actions: int) -> Floats:
+    return np.array([[move.get(a, 0) for a in range(n_actions)] for move in moves], float)
