@@ -13,8 +13,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from rfimlib.checks import Floats, number, numbers, one_of, shown, whole
+from rfimlib.checks import Floats, number, numbers, one_of, shown
 from rfimlib.limits import MAX_AGENTS
+from rfimlib.plan import crowd_size
 from rfimlib.population import doubt, gains
 from rfimlib.roots import Ints
 from rfimlib.streams import Purpose, Rng, Stream, seed_from
@@ -43,11 +44,10 @@ def avalanches(
     """Every avalanche from η = 0 "up" to 1, or from 1 "down" to 0, in `simulate`'s population."""
     j, crowd = number("j", j, low=0), as_tastes(tastes)
     up = one_of("direction", direction, ("up", "down")) == "up"
-    n_agents = None if n_agents is None else whole("n_agents", n_agents, 1, MAX_AGENTS)
+    n = crowd_size(n_agents, crowd)
     stream = Stream(seed_from(rng), Purpose.TASTES)
     if not isinstance(crowd, Population):
-        crowd = Population(crowd.draw(stream, range(1), n_agents or 1000)[0])
-    n = crowd.size(n_agents)
+        crowd = Population(crowd.draw(stream, range(1), n)[0])
     x, eta, barrier = crowd.queue(j, up)
     starts = _starts(x, eta[:-1], barrier, j, 1 if up else -1)
     ends = np.append(starts[1:], n)

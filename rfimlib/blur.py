@@ -15,6 +15,7 @@ from rfimlib.checks import Floats
 from rfimlib.density_table import UNSEEN_MASS
 from rfimlib.limits import TIE
 from rfimlib.named_tastes import logistic, logistic_slope
+from rfimlib.quadrature import NODES, gauss
 from rfimlib.roots import Flags, Ints
 from rfimlib.tastes import Distribution, Population
 
@@ -23,7 +24,6 @@ REACH = 40.0
 
 _SIDE = np.array([1.5, 3.5, 6, 9, 13, 18, 24, 31, REACH])
 _KERNEL_PANELS = np.r_[-_SIDE[::-1], 0, _SIDE]
-_NODES, _WEIGHTS = np.polynomial.legendre.leggauss(10)
 
 
 class Blur(ABC):
@@ -73,18 +73,18 @@ def _condensed(x: Floats, width: float) -> tuple[Floats, Floats]:
     first = np.flatnonzero(np.append(True, np.diff(np.floor(x / width)) != 0))
     sizes = np.diff(np.append(first, len(x)))
     low, high = x[first], x[first + sizes - 1]
-    crowded = (sizes > 2 * len(_NODES)) & (high - low > 1e-4 * abs(low))
+    crowded = (sizes > 2 * len(NODES)) & (high - low > 1e-4 * abs(low))
     if not crowded.any():
         return x, counts.astype(float)
     replaced, sizes = np.repeat(crowded, sizes), sizes[crowded]
     middle, half = (high + low)[crowded] / 2, (high - low)[crowded] / 2
     u = (x[replaced] - np.repeat(middle, sizes)) / np.repeat(half, sizes)
     moments, power = [], counts[replaced].astype(float)
-    for _ in _NODES:
+    for _ in NODES:
         moments.append(np.add.reduceat(power, np.cumsum(sizes) - sizes))
         power *= u
-    weights = np.linalg.solve(np.vander(_NODES, increasing=True).T, moments).T
-    places = np.append(x[~replaced], middle[:, None] + half[:, None] * _NODES)
+    weights = np.linalg.solve(np.vander(NODES, increasing=True).T, moments).T
+    places = np.append(x[~replaced], middle[:, None] + half[:, None] * NODES)
     order = np.argsort(places)
     return places[order], np.append(counts[~replaced], weights)[order]
 
@@ -97,7 +97,7 @@ class DistributionBlur(Blur):
     def _summed(self, z: Floats, near: Ints, t: Floats, density: bool) -> Floats:
         edges = np.hstack([np.tile(_KERNEL_PANELS, (len(z), 1)), np.clip(t, -REACH, REACH)])
         edges.sort()
-        t, weights = (v.reshape(len(z), -1) for v in _gauss(edges[:, :-1], edges[:, 1:]))
+        t, weights = (v.reshape(len(z), -1) for v in gauss(edges[:, :-1], edges[:, 1:]))
         x = z[:, None] + t / self.intensity
         weights *= logistic_slope(t)
         weights /= weights.sum(axis=1, keepdims=True)
@@ -111,21 +111,15 @@ class DistributionBlur(Blur):
         return np.asarray(np.clip(direct, by_parts - noise, by_parts + noise))
 
 
-def _gauss(left: Floats, right: Floats) -> tuple[Floats, Floats]:
-    """Gauss-Legendre nodes and weights, along a new last axis."""
-    half = (right - left)[..., None] / 2
-    return left[..., None] + half * (1 + _NODES), half * _WEIGHTS
-
-
 @lru_cache(maxsize=16)
 def _panels(crowd: Distribution) -> Floats:
     """Few edges, between which S is close to a polynomial: the density table, thinned."""
     fine = np.unique(crowd.table.z[1:-1])
     fine_share = crowd.centred_share(fine)
-    fit = np.linalg.inv(np.polynomial.legendre.legvander(_NODES, len(_NODES) - 1))
+    fit = np.linalg.inv(np.polynomial.legendre.legvander(NODES, len(NODES) - 1))
 
     def smooth(left: Ints, right: Ints) -> Flags:
-        terms = fit @ crowd.centred_share(_gauss(fine[left], fine[right])[0]).T
+        terms = fit @ crowd.centred_share(gauss(fine[left], fine[right])[0]).T
         errors = (
             abs(terms[-2:]).sum(axis=0)
             + abs(terms.sum(axis=0) - fine_share[right])

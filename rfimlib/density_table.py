@@ -16,6 +16,7 @@ MAX_NODES = 2_000_000
 UNSEEN_MASS = 1e-11
 POLE = 1e200
 """Stands for an infinite density, and can still be multiplied by j."""
+_FINEST = 1e-150
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +41,7 @@ def tabulate(
     """
     z, f = _refined(share, density, seeds, wanted, cell_mass)
     z, f = _with_extremes(density, z, f)
+    f[_poles(density, z, f)] = POLE
     return DensityTable(np.r_[ends[0], z, ends[1]], np.r_[0.0, f, 0.0])
 
 
@@ -52,9 +54,11 @@ def _refined(
 ) -> tuple[Floats, Floats]:
     found = [np.stack([seeds, share(seeds), density(seeds)])]
     left, right = found[0][:, :-1], found[0][:, 1:]
+    tolerance = UNSEEN_MASS
     while True:
         z = (left[0] + right[0]) / 2
-        keep = (left[0] < z) & (z < right[0]) & wanted(*np.stack([left[:2], right[:2]], axis=1))
+        keep = (left[0] + _FINEST < z) & (z < right[0])
+        keep &= wanted(*np.stack([left[:2], right[:2]], axis=1))
         if not keep.any():
             break
         if sum(nodes.shape[1] for nodes in found) + keep.sum() > MAX_NODES:
@@ -71,9 +75,12 @@ def _refined(
         mass, skew = left[1] - right[1], left[1] - 2 * middle[1] + right[1]
         error = abs(simpson - mass) + 1e-3 * abs(1.5 * sixth * (left[2] - right[2]) - skew)
         rounding = 4 * abs(np.spacing(z)) * np.minimum(left[2], right[2])
-        rough = (error > UNSEEN_MASS + rounding) | (mass > cell_mass)
+        rough = (error > tolerance + rounding) | (mass > cell_mass)
         # An infinite density at one end keeps the error up however small the cell becomes.
         rough &= np.maximum(mass, 4 * sixth * middle[2]) > UNSEEN_MASS
+        if rough.sum() > max(1000, 0.75 * len(rough)):
+            # Halving has stopped helping, as when the distribution function is itself noisy.
+            tolerance = min(10 * tolerance, 1e-7)
         left = np.hstack([left[:, rough], middle[:, rough]])
         right = np.hstack([middle[:, rough], right[:, rough]])
     return _in_order(*np.hstack(found)[::2])
@@ -97,14 +104,15 @@ def _with_extremes(density: Curve, z: Floats, f: Floats) -> tuple[Floats, Floats
     return _in_order(np.r_[z, extremes], np.r_[f, density(extremes)])
 
 
-def highest_density(table: DensityTable, density: Curve) -> float:
-    """The supremum of the density, which is infinite if it climbs ever faster towards a peak."""
-    z, f = table.z, table.density
-    peaks = 1 + np.flatnonzero((f[1:-1] > f[:-2]) & (f[1:-1] >= f[2:]))
-    step = np.spacing(np.maximum(abs(z[peaks]), 1e-20 / f.max()))
-    for side in (-1, 1):
-        near, middle, far = density(z[peaks] + side * step * np.array([[16], [256], [4096]]))
-        climb = middle - far
-        if ((far > 0) & (climb > 1e-6 * middle) & (near - middle > 0.95 * climb)).any():
-            return np.inf
-    return float(f.max()) if f.max() < POLE else np.inf
+def _poles(density: Curve, z: Floats, f: Floats) -> Flags:
+    """The nodes towards which the density climbs ever faster, whatever it is said to be there."""
+    padded = np.r_[-1.0, f, -1.0]
+    suspect = ((f > padded[:-2]) & (f >= padded[2:])) | (z == 0)
+    suspect[[0, -1]] = True
+    steps = np.spacing(np.maximum(abs(z[suspect]), _FINEST)) * 2.0 ** np.arange(4, 29, 6)[:, None]
+    poles = np.zeros(len(z), bool)
+    for heights in (density(z[suspect] - steps), density(z[suspect] + steps)):
+        climbs = -np.diff(heights, axis=0)
+        faster = (climbs[:-1] > 0.95 * climbs[1:]).all(axis=0)
+        poles[suspect] |= faster & (climbs[-1] > 1e-6 * heights[-1]) & (heights[-1] > 0)
+    return poles

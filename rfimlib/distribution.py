@@ -18,7 +18,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from rfimlib.checks import Floats, numbers
-from rfimlib.density_table import DensityTable, highest_density, tabulate
+from rfimlib.density_table import POLE, DensityTable, tabulate
 from rfimlib.limits import TIE
 from rfimlib.roots import Ints, boundary
 from rfimlib.streams import Stream
@@ -27,7 +27,6 @@ FAR = 1e105
 """Beyond any marginal taste that valid arguments can give."""
 
 _BLOCK = 16_000
-_TAIL = 10.0 ** np.arange(-12, -1)
 
 
 class Folds(NamedTuple):
@@ -142,11 +141,32 @@ class Distribution(Density):
 
     @cached_property
     def landmarks(self) -> Floats:
-        """Ascending quantiles that cover all but 1e-12 at each end, and any finite end."""
-        p = np.r_[_TAIL, np.linspace(0.02, 0.98, 49), 1 - _TAIL]
-        z = np.r_[self.centred_quantile(p), self.centred_support]
+        """Ascending places that cover all but 1e-12 of each tail, and any finite end."""
+        body = self.centred_quantile(np.linspace(0.02, 0.98, 49))
         low, high = self.centred_support
-        return np.unique(z[(abs(z) < FAR) & (low <= z) & (z <= high)])
+        step = (body[-1] - body[0]) / 16 or abs(np.spacing(body[0]))
+        z = np.r_[body, low, high, self._tail(body[0], -step), self._tail(body[-1], step)]
+        z = z[(abs(z) < FAR) & (low <= z) & (z <= high)]
+        # Poles tend to sit at 0, which halving would take a thousand steps to reach.
+        return np.unique(np.append(z, np.clip(0.0, z.min(), z.max())))
+
+    def _unguarded_share(self, z: Floats) -> Floats:
+        """S, without help from the landmarks."""
+        return self.centred_share(z)
+
+    def _tail(self, start: float, step: float) -> list[float]:
+        """Steps that double outwards, since SciPy's extreme quantiles can fail or be slow."""
+        places, left = [start], 1.0
+        while left > 1e-12 and abs(places[-1]) < FAR:
+            place = start + step
+            share = float(self._unguarded_share(np.array(place)))
+            beyond = share if step > 0 else 1 - share
+            # A distribution function found by quadrature loses its way far out.
+            if beyond > left + 1e-12:
+                break
+            places.append(place)
+            left, step = beyond, 2 * step
+        return places
 
     @cached_property
     def table(self) -> DensityTable:
@@ -163,4 +183,5 @@ class Distribution(Density):
     @cached_property
     def critical_j(self) -> float:
         """j_B = 1/max f."""
-        return 1 / highest_density(self.table, self.centred_density)
+        highest = float(self.table.density.max())
+        return 1 / highest if highest < POLE else 0.0

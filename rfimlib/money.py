@@ -86,7 +86,8 @@ class MoneyMarket:
         reduced = np.asarray(surplus)
         if reduced.dtype.kind != "f":
             reduced = numbers("a reduced amount", surplus)
-        return np.asarray(reduced, dtype=float) * self.spread
+        money: Floats = reduced.astype(float) * self.spread
+        return money
 
     @property
     def critical_social_value(self) -> float:
@@ -95,7 +96,7 @@ class MoneyMarket:
 
     @cached_property
     def tipping_prices(self) -> TippingPrices:
-        """δ_L and δ_U as prices. For an array, the chain reactions that sweep most agents along."""
+        """δ_L and δ_U as prices. For an array, where its largest avalanches fire."""
         j, crowd = self.market.j, self.market.crowd
         if isinstance(crowd, Population):
             deltas = [_largest_jump(crowd, j, direction) for direction in ("up", "down")]
@@ -106,12 +107,8 @@ class MoneyMarket:
 
 
 def _largest_jump(crowd: Population, j: float, direction: str) -> float:
-    """Those who share the taste of the agent who starts an avalanche are not swept along."""
     run = avalanches(j, crowd, direction=direction, rng=0)
-    starter = crowd.queue(j, direction == "up")[0][np.cumsum(run.sizes) - run.sizes]
-    first, last = (np.searchsorted(crowd.ascending, starter, side) for side in ("left", "right"))
-    swept = run.sizes - (last - first)
-    return float(run.delta[swept.argmax()]) if swept.max() > 0 else math.nan
+    return float(run.delta[run.sizes.argmax()]) if j > 0 and run.sizes.max() > 1 else math.nan
 
 
 def _grid(size: ArrayLike, digits: int) -> Floats:

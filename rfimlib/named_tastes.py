@@ -81,7 +81,7 @@ class Gaussian(Named):
         return cast(Floats, ndtr(-z))
 
     def centred_density(self, z: Floats) -> Floats:
-        return np.exp(-0.5 * np.square(np.clip(z, -40, 40))) / math.sqrt(2 * math.pi)
+        return cast(Floats, np.exp(-0.5 * np.clip(z, -40, 40) ** 2) / math.sqrt(2 * math.pi))
 
     def centred_quantile(self, p: Floats) -> Floats:
         from scipy.special import ndtri
@@ -139,7 +139,7 @@ class TwoHumped(Named):
         ends = np.zeros(p.size), np.full(p.size, 20.0)
         z = boundary(lambda z: self.centred_share(z) > tail, *ends)[0]
         z = np.where(tail[:, 0] == 0, np.inf, z)
-        return z.reshape(p.shape) * np.sign(p - 0.5)
+        return cast(Floats, z.reshape(p.shape) * np.sign(p - 0.5))
 
     def from_uniforms(self, u: Floats) -> Floats:
         # The first bit picks the hump and the rest the place in it: no search is needed.

@@ -7,6 +7,7 @@ surplus ≥ 0 and agent k + 1 has not, which is for
 """
 
 from functools import cached_property
+from typing import cast
 from weakref import WeakValueDictionary
 
 import numpy as np
@@ -80,7 +81,7 @@ class Population:
     def share_at_least(self, z: ArrayLike) -> Floats:
         """The share of agents with x ≥ z."""
         below = np.searchsorted(self.ascending, numbers("z", z, -np.inf, np.inf))
-        return np.asarray((len(self.values) - below) / len(self.values))[()]
+        return cast(Floats, (len(self.values) - below) / len(self.values))
 
     def quantile(self, p: ArrayLike) -> Floats:
         """The lowest taste at or below which lies a share p of the agents."""
@@ -89,15 +90,7 @@ class Population:
 
     def draw(self, stream: Stream, systems: range, n_agents: int) -> Floats:
         """A new array with the tastes, in the order given, for each system."""
-        return np.tile(self.values[: self.size(n_agents)], (len(systems), 1))
-
-    def size(self, n_agents: int | None) -> int:
-        """The count of agents, which `n_agents` may only confirm."""
-        if n_agents not in (None, len(self.values)):
-            raise ValueError(
-                f"n_agents must be {len(self.values):,}, the length of tastes, got {n_agents}"
-            )
-        return len(self.values)
+        return np.tile(self.values, len(systems)).reshape(len(systems), n_agents)
 
     def thresholds(self, j: float) -> tuple[Floats, Floats]:
         """By rank, the δ at which each agent joins the keener ones, and below which it leaves."""

@@ -1,7 +1,9 @@
 """A scipy.stats distribution as tastes, in either of SciPy's two interfaces."""
 
+import copyreg
 import warnings
 from collections.abc import Hashable
+from functools import cached_property
 from typing import Any, TypeGuard
 
 import numpy as np
@@ -9,6 +11,7 @@ import numpy as np
 from rfimlib.checks import LARGEST, Floats, numbers, shown
 from rfimlib.density_table import POLE
 from rfimlib.distribution import Distribution
+from rfimlib.quadrature import IntegratedShare
 from rfimlib.streams import Stream
 
 
@@ -22,6 +25,15 @@ def _quietly(method: Any, points: Floats) -> Floats:
     with np.errstate(all="ignore"), warnings.catch_warnings():
         warnings.simplefilter("ignore")
         return np.asarray(method(points.ravel()), dtype=float).reshape(points.shape)
+
+
+def _blank(kind: type) -> object:
+    return object.__new__(kind)
+
+
+def _reduce_normal(normal: object) -> tuple[Any, ...]:
+    """Left to itself, a `scipy.stats.Normal` comes out of a pickle as the standard normal."""
+    return _blank, (type(normal),), vars(normal)
 
 
 def _check_kind(argument: str, source: Any) -> None:
@@ -51,7 +63,9 @@ class ScipyTastes(Distribution):
         from scipy import stats
 
         _check_kind(name, source)
+        copyreg.pickle(stats.Normal, _reduce_normal)
         self.source, self._mean, self._spread = source, mean, spread
+        self._density_only = False
         self._classic = hasattr(source, "rvs")
         self._identity: object = id(source)
         self._centred, loc, self.label = source, 0.0, " ".join(str(source).split())
@@ -63,6 +77,10 @@ class ScipyTastes(Distribution):
             stock = type(getattr(stats, family.name, None)) is type(family)
             listed = (f"{n}={np.asarray(given[n]).tolist()!r}" for n in names if n in given)
             self.label = f"{family.name if stock else type(family).__name__}({', '.join(listed)})"
+            self._density_only = all(
+                getattr(type(family), method) is getattr(stats.rv_continuous, method)
+                for method in ("_cdf", "_sf")
+            )
             self._identity = self.label if stock else id(source)
             self._centred, loc = family(**given | {"loc": 0.0}), given.get("loc", 0.0)
         self._median = self._checked_median(name, loc)
@@ -113,7 +131,31 @@ class ScipyTastes(Distribution):
         # Some of SciPy's densities raise OverflowError at subnormal distances from a pole.
         return np.where(abs(z) < 1e-250, 0.0, z * self._spread)
 
+    @cached_property
+    def _outermost(self) -> tuple[Floats, Floats]:
+        places = self.landmarks[[0, -1]]
+        return places, self._unguarded_share(places)
+
+    @cached_property
+    def _integrated(self) -> IntegratedShare:
+        marks = self.landmarks
+        further = (marks[-1] - marks[0]) * 2.0 ** np.arange(60)
+        seeds = np.clip(
+            np.r_[marks[0] - further, marks, marks[-1] + further], *self.centred_support
+        )
+        return IntegratedShare(self.centred_density, np.unique(seeds))
+
     def centred_share(self, z: Floats) -> Floats:
+        if self._density_only:
+            return self._integrated(z)[()]
+        # Far out, SciPy's quadrature can miss the whole mass and give 0 for 1. Such values are
+        # out of order, and the tail there is too thin to matter.
+        (low, high), (most, least) = self._outermost
+        share = self._unguarded_share(z)
+        share = np.where((z < low) & (share < most), 1.0, share)
+        return np.where((z > high) & (share > least), 0.0, share)[()]
+
+    def _unguarded_share(self, z: Floats) -> Floats:
         x = self._unscaled(z)
         share = _quietly(self._centred.sf if self._classic else self._centred.ccdf, x)
         share = np.where(np.isnan(share), x < self._median, np.clip(share, 0, 1))
