@@ -81,7 +81,7 @@ class Gaussian(Named):
         return cast(Floats, ndtr(-z))
 
     def centred_density(self, z: Floats) -> Floats:
-        return cast(Floats, np.exp(-0.5 * np.clip(z, -40, 40) ** 2) / math.sqrt(2 * math.pi))
+        return np.exp(-0.5 * np.clip(z, -40, 40) ** 2) / math.sqrt(2 * math.pi)
 
     def centred_quantile(self, p: Floats) -> Floats:
         from scipy.special import ndtri
@@ -92,7 +92,7 @@ class Gaussian(Named):
 def logistic(t: Floats) -> Floats:
     """1/(1 + exp(−t))."""
     with np.errstate(over="ignore"):
-        return 1 / (1 + np.exp(-t))
+        return cast(Floats, 1 / (1 + np.exp(-t)))
 
 
 def logistic_slope(t: Floats) -> Floats:
@@ -139,12 +139,13 @@ class TwoHumped(Named):
         ends = np.zeros(p.size), np.full(p.size, 20.0)
         z = boundary(lambda z: self.centred_share(z) > tail, *ends)[0]
         z = np.where(tail[:, 0] == 0, np.inf, z)
-        return cast(Floats, z.reshape(p.shape) * np.sign(p - 0.5))
+        return z.reshape(p.shape) * np.sign(p - 0.5)
 
     def from_uniforms(self, u: Floats) -> Floats:
         # The first bit picks the hump and the rest the place in it: no search is needed.
         upper = np.floor(2 * u)
-        return self.width * self.hump.from_uniforms(2 * u - upper) + self.centre * (2 * upper - 1)
+        offset: Floats = self.centre * (2 * upper - 1)
+        return offset + self.width * self.hump.from_uniforms(2 * u - upper)
 
 
 NAMED = {kind.label: kind() for kind in (Triangular, Gaussian, Logistic, Uniform, TwoHumped)}

@@ -81,12 +81,12 @@ class Population:
     def share_at_least(self, z: ArrayLike) -> Floats:
         """The share of agents with x ≥ z."""
         below = np.searchsorted(self.ascending, numbers("z", z, -np.inf, np.inf))
-        return cast(Floats, (len(self.values) - below) / len(self.values))
+        return (len(self.values) - below) / len(self.values)
 
     def quantile(self, p: ArrayLike) -> Floats:
         """The lowest taste at or below which lies a share p of the agents."""
         rank = np.ceil(numbers("p", p, 0, 1) * len(self.values) * (1 - TIE)).astype(int)
-        return np.take(self.ascending, np.maximum(rank - 1, 0))
+        return cast(Floats, self.ascending[np.maximum(rank - 1, 0)])
 
     def draw(self, stream: Stream, systems: range, n_agents: int) -> Floats:
         """A new array with the tastes, in the order given, for each system."""
