@@ -11,6 +11,7 @@ from rfimlib import imitation as im
 from tests.imitation import literal
 
 BEST, PROPORTIONAL = im.imitate_the_best, im.proportional_imitation
+OBSERVING = im.proportional_observation
 
 
 def timed(work):
@@ -46,7 +47,7 @@ def every_state(game):
     assert im.check_payoff_increasing([game], BEST).holds
 
 
-def one_state(game, state, rule=im.proportional_observation):
+def one_state(game, state, rule=OBSERVING):
     return im.expected_improvement(game, rule, state), im.average_payoff_change(game, rule, state)
 
 
@@ -79,8 +80,8 @@ def ratios():
         ),
         (
             "one state, 12 players and two actions",
-            lambda: one_state(market(12), crowd(12), im.proportional_observation),
-            lambda: directly(market(12), [("out", "buy") * 6], im.proportional_observation),
+            lambda: one_state(market(12), crowd(12), OBSERVING),
+            lambda: directly(market(12), [("out", "buy") * 6], OBSERVING),
         ),
     ]:
         counted, direct = timed(fast), timed(slow)
@@ -105,7 +106,7 @@ FUNCTIONS = [
     ("expected_improvement, market", "{} players", [(10,), (1_000_000,)],
      lambda n: im.expected_improvement(market(n), PROPORTIONAL, crowd(n))),
     ("average_payoff_change, market", "{} players", [(10,), (500,)],
-     lambda n: im.average_payoff_change(market(n), im.proportional_observation, crowd(n))),
+     lambda n: im.average_payoff_change(market(n), OBSERVING, crowd(n))),
     ("both criteria, bandit", "{} arms", [(2,), (12,)],
      lambda arms: one_state(bandit(arms), range(arms))),
     ("check_improving, Bertrand", "{} firms, {} prices", [(3, 9), (5, 10)],
@@ -136,6 +137,8 @@ FUNCTIONS = [
      lambda n, periods: im.simulate(cournot(n, 7), BEST, range(n), periods, 0.05, rng=0)),
     ("simulate, Bertrand with mistakes", "{} firms, {} periods", [(10, 200), (10_000, 1000)],
      lambda n, t: im.simulate(bertrand(n, 10), PROPORTIONAL, crowd(n, range(10)), t, 0.05, rng=0)),
+    ("the same, proportional observation", "{} firms, {} periods", [(10, 200), (10_000, 1000)],
+     lambda n, t: im.simulate(bertrand(n, 10), OBSERVING, crowd(n, range(10)), t, 0.05, rng=0)),
     ("simulate, bandit, 100 periods", "{} agents, {} arms", [(100, 2), (1_000_000, 20)],
      lambda n, k: im.simulate(bandit(k), PROPORTIONAL, crowd(n, range(k)), rng=0)),
     ("replicator, market", "{} periods", [(100,), (3000,)],

@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rfimlib import imitation as im
+from rfimlib.imitation.reduction import long_run
 from tests.imitation import literal
 from tests.imitation.strategies import (
     cournot,
@@ -64,6 +65,17 @@ def test_the_long_run_agrees_with_quantecon(game, seed, mistakes, restless):
         lazy = np.linalg.matrix_power((chain.matrix + np.eye(len(chain.states))) / 2, 2**18)
         ours = [list(chain.long_run(state).values()) for state in chain.states]
         np.testing.assert_allclose(ours, lazy, atol=1e-8)
+
+
+def test_logarithms_find_the_same_classes_and_endings():
+    rare = -2000.0
+    logs = np.full((4, 4), -np.inf)
+    logs[0, [0, 1, 3]] = 0, rare, rare + np.log(3)
+    logs[1, 2] = logs[2, 1] = logs[3, 3] = 0
+    classes, stationary, endings = long_run(logs)
+    assert classes == [[1, 2], [3]]
+    assert stationary.tolist() == [[0, 0.5, 0.5, 0], [0, 0, 0, 1]]
+    assert endings[0] == pytest.approx([0.25, 0.75])
 
 
 def test_a_cycle_is_one_recurrent_class():

@@ -30,6 +30,7 @@ CRITERIA = [im.expected_improvement, im.average_payoff_change]
         (bertrand(), (1, 4, 6), (4, F(43, 6))),
         (bertrand(), (2, 4, 6), (F(2, 3), F(100, 81))),
         (bertrand(), (5, 5, 5), (0, 0)),
+        (im.bertrand(3, (2, 10), 2, lambda p: 10 - p), (2, 10, 10), (0, 0)),
         (cournot(), (3, 3, 4), (F(-4, 3), F(-20, 3))),
         (cournot(), (2, 2, 3), (F(4, 3), F(-8, 3))),
     ],
