@@ -6,8 +6,10 @@ MAX_AGENTS = 50_000_000
 MAX_PERIODS = 1_000_000
 MAX_HISTORY = 100_000_000
 """Agents times periods, when a run keeps every agent's past."""
+MAX_POINTS = 2_000_000
+"""Grid points in one sweep."""
 MAX_RUNS = 50_000_000
-"""Grid points times systems, in one sweep."""
+"""Grid points times systems times groups, in one sweep."""
 
 TIE = 4 * sys.float_info.epsilon
 """A value within TIE·(|δ| + |x| + j) of 0 is 0."""

@@ -50,7 +50,7 @@ class Stream:
     def uniforms(self, systems: range, n: int) -> Floats:
         """`n` numbers in [0, 1) for each of some consecutive systems, a row for each."""
         bits = np.random.PCG64(np.random.SeedSequence(self.seed, spawn_key=(self.purpose,)))
-        bits.advance(systems.start * n)
+        bits.advance(systems.start * int(n))
         return np.random.Generator(bits).random((len(systems), n))
 
     def generator(self, system: int) -> np.random.Generator:

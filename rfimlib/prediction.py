@@ -1,0 +1,143 @@
+"""Where learners end up for N → ∞.
+
+Exact, for agents who buy when a ≥ 0, with Δ ≤ 1 if they are η-learners:
+
+    any rule, optimistic              the highest equilibrium
+    s-learning, Δ > 0, pessimistic    the lowest equilibrium
+    s-learning, Δ = 0, pessimistic    0
+    s-learning, Δ = 0, random         the highest root of η = ½·P(x ≥ −δ − jη)
+    η-learning, pessimistic           the lowest equilibrium with jΔ in place of j
+
+The rest depends on the path, so the kernel integrates it over an even lattice of tastes and
+starting beliefs. Where a rule must end at an equilibrium, the path only chooses among exact ones.
+"""
+
+import math
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from rfimlib import checks
+from rfimlib.checks import Floats
+from rfimlib.equilibrium import Equilibrium, equilibria, extreme_equilibrium
+from rfimlib.kernel.records import STARTS
+from rfimlib.limits import MAX_AGENTS, MAX_POINTS
+from rfimlib.market import Market
+from rfimlib.plan import Plan, Systems, Timing, make_plan
+from rfimlib.quantal import quantal_equilibria
+from rfimlib.rules import RULES, Kind, Learning, Mixture, Rule, as_mixture
+from rfimlib.tastes import TastesLike
+from rfimlib.workers import play_all
+
+_GOLDEN = (math.sqrt(5) - 1) / 2
+
+
+def predict(
+    market: Market,
+    rule: Rule = RULES["myopic"],
+    start: str = "random",
+    *,
+    updating: str = "synchronous",
+) -> float:
+    """The final η of a very large crowd; its time average, for a rule that never settles."""
+    checks.instance("market", market, Market)
+    how: dict[str, Any] = {"tastes": market.crowd, "updating": updating}
+    return float(predict_curve(market.j, [market.delta], rule, start, **how)[0])
+
+
+def predict_curve(
+    j: float,
+    delta: ArrayLike,
+    rule: Rule = RULES["myopic"],
+    start: str = "random",
+    *,
+    tastes: TastesLike = "triangular",
+    updating: str = "synchronous",
+    resolution: int | None = None,
+) -> Floats:
+    """`predict` at many values of δ.
+
+    resolution: points in the lattice. The default is 200,000, or 20,000 for rules that draw lots.
+    """
+    deltas = checks.vector("delta", delta, MAX_POINTS)
+    if resolution is not None:
+        resolution = checks.whole("resolution", resolution, 100, MAX_AGENTS)
+    checks.one_of("start", start, STARTS)
+    market, mixture, timing = Market(j, 0, tastes), as_mixture(rule), Timing(updating=updating)
+    integrate = partial(_integrate, market, mixture, start, timing, resolution)
+    kinds = {kind for kind, share in zip(mixture.rules, mixture.shares, strict=True) if share}
+    only, *others = kinds
+    if not others and (exact := _closed_form(market, deltas, only, start)) is not None:
+        return exact
+    if not all(map(_ends_at_equilibrium, kinds)):
+        eta = integrate(deltas)
+        if not others and isinstance(only, Learning) and only.nonbuyer_weight == 1:
+            for k, value in enumerate(deltas):
+                candidates = quantal_equilibria(replace(market, delta=value), only.intensity)
+                eta[k] = _nearest(candidates, eta[k])
+        return eta
+    eta = extreme_equilibrium(market.crowd, market.j, deltas, highest=False)
+    several = np.flatnonzero(eta < extreme_equilibrium(market.crowd, market.j, deltas, True))
+    if len(several):
+        for k, end in zip(several.tolist(), integrate(deltas[several]), strict=True):
+            eta[k] = _nearest(equilibria(replace(market, delta=deltas[k])), end)
+    return eta
+
+
+def _is_deterministic(rule: Kind) -> bool:
+    return isinstance(rule, Learning) and rule.intensity == math.inf
+
+
+def _ends_at_equilibrium(rule: Kind) -> bool:
+    """Whether a non-buyer's target always has the sign of its surplus."""
+    if not isinstance(rule, Learning) or not _is_deterministic(rule):
+        return False
+    return rule.nonbuyer_weight > 0 if rule.estimates == "surplus" else rule.nonbuyer_weight == 1
+
+
+def _closed_form(market: Market, deltas: Floats, rule: Kind, start: str) -> Floats | None:
+    if not isinstance(rule, Learning) or not _is_deterministic(rule):
+        return None
+    crowd, j, weight = market.crowd, market.j, rule.nonbuyer_weight
+    if rule.estimates == "fraction" and weight > 1:
+        return None
+    if start == "optimistic":
+        return extreme_equilibrium(crowd, j, deltas, highest=True)
+    if rule.estimates == "surplus" and weight == 0:
+        if start == "pessimistic":
+            return np.zeros(len(deltas))
+        return extreme_equilibrium(crowd, j / 2, deltas, highest=True) / 2
+    if start == "pessimistic":
+        felt = j * weight if rule.estimates == "fraction" else j
+        return extreme_equilibrium(crowd, felt, deltas, highest=False)
+    return None
+
+
+def _nearest(candidates: tuple[Equilibrium, ...], eta: float) -> float:
+    if any(candidate.continuum for candidate in candidates):
+        return eta
+    stable = [candidate for candidate in candidates if candidate.stable]
+    return min(stable or candidates, key=lambda candidate: abs(candidate.eta - eta)).eta
+
+
+class _Lattice(Plan):
+    """A plan whose one system covers tastes and beliefs evenly, within each group."""
+
+    def draw(self, systems: range) -> Systems:
+        sizes = (self.groups[0]["end"] - self.groups[0]["first"]).tolist()
+        ranks = [np.arange(size) + 0.5 for size in sizes if size]
+        tastes = self.crowd.quantile(np.concatenate([rank / len(rank) for rank in ranks]))
+        draws = np.concatenate(ranks) * _GOLDEN % 1
+        return Systems(np.array([tastes]), np.array([draws]), np.zeros(1, np.uint64), None)
+
+
+def _integrate(
+    market: Market, mixture: Mixture, start: str, timing: Timing, size: int | None, deltas: Floats
+) -> Floats:
+    size = size or (200_000 if all(map(_is_deterministic, mixture.rules)) else 20_000)
+    plan = make_plan([market.j], deltas, [mixture], [start], market.crowd, size, timing, 0)
+    outcomes, _ = play_all(_Lattice(**vars(plan)), 1, False, None, lambda _: None)
+    return np.array(outcomes["eta"][:, 0])

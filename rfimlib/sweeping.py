@@ -1,0 +1,233 @@
+"""Many runs over a grid of parameters, returned as an xarray Dataset."""
+
+import math
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sized
+from concurrent.futures import Executor
+from contextlib import contextmanager
+from dataclasses import asdict, replace
+from functools import partial
+from itertools import islice, product
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from rfimlib import checks, provenance
+from rfimlib.checks import Floats
+from rfimlib.kernel.records import STARTS
+from rfimlib.limits import MAX_POINTS, MAX_RUNS
+from rfimlib.plan import Plan, Timing, checked_start, crowd_size, make_plan
+from rfimlib.rules import RULES, Learning, Mixture, Rule, as_mixture
+from rfimlib.streams import Rng, seed_from
+from rfimlib.tastes import TastesLike, as_tastes
+from rfimlib.workers import play_all
+
+if TYPE_CHECKING:
+    import xarray
+
+_SECONDS_BEFORE_PROGRESS = 1.0
+
+
+def sweep(
+    j: ArrayLike,
+    delta: ArrayLike | None = None,
+    *,
+    tastes: TastesLike = "triangular",
+    estimates: str | Iterable[str] | None = None,
+    learning_rate: ArrayLike | None = None,
+    nonbuyer_weight: ArrayLike | None = None,
+    intensity: ArrayLike | None = None,
+    rule: Rule | Mapping[Any, Rule] | None = None,
+    start: str | Iterable[str] | ArrayLike = "random",
+    n_agents: int | Iterable[int] | None = None,
+    n_systems: int = 100,
+    periods: int | None = None,
+    max_periods: int | None = None,
+    schedule: ArrayLike | None = None,
+    updating: str = "synchronous",
+    count_self: bool = True,
+    welfare: bool = False,
+    rng: Rng = None,
+    executor: Executor | None = None,
+    progress: bool = True,
+) -> "xarray.Dataset":
+    """`simulate` at every combination of the arguments, for `n_systems` populations each.
+
+    A sequence for j, delta, estimates, learning_rate, nonbuyer_weight, intensity, n_agents or
+    named starts becomes a dimension. `rule` stands in for the four learning arguments, and a
+    dict of rules becomes a dimension too. System k is the same population at every point.
+
+    The variables are `eta` (a time average where `settled` is false), `fluctuation` and
+    `settling_time`; `group_eta` for mixtures; `welfare` and `welfare_loss` on request.
+    """
+    timing = Timing(periods, max_periods, schedule, updating, count_self)
+    if delta is None and schedule is not None:
+        delta = timing.deltas[0]
+    crowd = as_tastes(tastes)
+    given = _given_start(start)
+    learning = {
+        "estimates": estimates,
+        "learning_rate": learning_rate,
+        "nonbuyer_weight": nonbuyer_weight,
+        "intensity": intensity,
+    }
+    axes = {
+        "j": _axis("j", j, partial(checks.number, "j", low=0)),
+        "delta": _axis("delta", delta, partial(checks.number, "delta")),
+        **_rule_axes(rule, learning),
+        "n_agents": _axis("n_agents", n_agents, lambda n: crowd_size(n, crowd, given)),
+    }
+    if isinstance(given, str):
+        axes["start"] = _axis("start", start, lambda s: checks.one_of("start", s, STARTS))
+    n_systems = checks.whole("n_systems", n_systems, 1, MAX_RUNS)
+    n_points = math.prod(axis.size for axis in axes.values())
+    checks.whole("the number of grid points", n_points, 1, MAX_POINTS)
+    mixtures = _mixtures(rule, axes)
+    width = max(len(mixture.rules) for mixture in mixtures)
+    checks.whole("grid points × n_systems × groups", n_points * n_systems * width, 1, MAX_RUNS)
+    checks.flag("welfare", welfare)
+    checks.flag("progress", progress)
+    if executor is not None and not isinstance(executor, Executor):
+        raise TypeError(
+            "executor must be a concurrent.futures.Executor, such as a Dask client's "
+            f"get_executor(), got {checks.shown(executor)}"
+        )
+
+    seed = seed_from(rng)
+    js, deltas = axes["j"].ravel(), axes["delta"].ravel()
+    starts = axes["start"].ravel().tolist() if isinstance(given, str) else [given]
+    sizes = axes["n_agents"].ravel().tolist()
+    plans = [make_plan(js, deltas, mixtures, starts, crowd, n, timing, seed) for n in sizes]
+    with _progress_bar(n_points * n_systems, progress) as report:
+        results = [_results(plan, n_systems, welfare, executor, report) for plan in plans]
+    if welfare:
+        final = deltas if schedule is None else np.full_like(deltas, timing.deltas[-1])
+        myopic, freely = [as_mixture(RULES["myopic"])], Timing(count_self=count_self)
+        for n, result in zip(sizes, results, strict=True):
+            best = make_plan(js, final, myopic, ["optimistic"], crowd, n, freely, seed)
+            most = _results(best, n_systems, True, executor, lambda _: None)["welfare"]
+            loss = most.repeat(len(mixtures) * len(starts), axis=0) - result["welfare"]
+            result["welfare_loss"] = loss
+
+    grid = _dataset(results, axes, n_systems, len(starts))
+    options = {"n_systems": n_systems, "welfare": welfare}
+    return provenance.record(grid, axes, rule, tastes, given, timing, seed, options)
+
+
+def _axis(name: str, values: Any, check: Callable[[Any], object]) -> NDArray[Any]:
+    """A 0-d array for one value, a 1-d array for a sequence."""
+    if isinstance(values, str) or not np.iterable(values):
+        return np.array(check(values))
+    if isinstance(values, set | frozenset | Mapping):
+        raise TypeError(f"{name} must be one value or a sequence, got {checks.shown(values)}")
+    if not isinstance(values, Sized):
+        values = list(islice(values, MAX_POINTS + 1))
+    checks.whole(f"the number of values of {name}", len(values), 1, MAX_POINTS)
+    # Going through NumPy unwraps the coordinates of an earlier sweep.
+    items = np.asarray(values) if hasattr(values, "__array__") else values
+    return np.array([check(value) for value in items])
+
+
+def _given_start(start: Any) -> str | Floats:
+    """The attractions, if `start` is a sequence of numbers, and otherwise any named start."""
+    if isinstance(start, Sized) and np.iterable(start):
+        first = next(iter(start), "")
+        if np.asarray(first).dtype.kind != "U":
+            return checked_start(start)
+    return "random"
+
+
+def _rule_axes(rule: object, learning: dict[str, Any]) -> dict[str, NDArray[Any]]:
+    stated = {name: value for name, value in learning.items() if value is not None}
+    if rule is None:
+
+        def check(name: str, value: Any) -> object:
+            return getattr(replace(RULES["myopic"], **{name: value}), name)
+
+        values = asdict(Learning()) | stated
+        return {name: _axis(name, values[name], partial(check, name)) for name in values}
+    if stated:
+        raise ValueError(f"give rule or {', '.join(stated)}, not both")
+    if not isinstance(rule, Mapping):
+        return {}
+    if all(isinstance(label, str) for label in rule):
+        return {"rule": _axis("rule", list(rule), str)}
+    return {"rule": _axis("rule", list(rule), partial(checks.number, "a label in rule"))}
+
+
+def _mixtures(rule: object, axes: dict[str, NDArray[Any]]) -> list[Mixture]:
+    if rule is None:
+        fields = (axes[name].ravel().tolist() for name in asdict(Learning()))
+        return [as_mixture(Learning(*values)) for values in product(*fields)]
+    return [as_mixture(each) for each in (rule.values() if isinstance(rule, Mapping) else [rule])]
+
+
+@contextmanager
+def _progress_bar(total: int, wanted: bool) -> Iterator[Callable[[int], None]]:
+    """The bar is made only once the work proves long, so quick sweeps stay silent and quick."""
+    started, done = time.monotonic(), 0
+    bar: Any = None
+
+    def report(runs: int) -> None:
+        nonlocal bar, done
+        done += runs
+        if bar is not None:
+            bar.update(runs)
+        elif wanted and time.monotonic() - started > _SECONDS_BEFORE_PROGRESS:
+            from tqdm.auto import tqdm
+
+            bar = tqdm(total=total, initial=done, unit="run", unit_scale=True)
+
+    try:
+        yield report
+    finally:
+        if bar is not None:
+            bar.close()
+
+
+def _results(
+    plan: Plan,
+    n_systems: int,
+    welfare: bool,
+    executor: Executor | None,
+    report: Callable[[int], None],
+) -> dict[str, NDArray[Any]]:
+    outcomes, group_eta = play_all(plan, n_systems, welfare, executor, report)
+    results = {name: outcomes[name].copy() for name in ("eta", "settled", "fluctuation")}
+    results["settling_time"] = np.where(outcomes["settled"], outcomes["settled_at"], np.nan)
+    if welfare:
+        results["welfare"] = outcomes["welfare"].copy()
+    if group_eta.size:
+        results["group_eta"] = group_eta
+    return results
+
+
+def _dataset(
+    results: list[dict[str, NDArray[Any]]],
+    axes: dict[str, NDArray[Any]],
+    n_systems: int,
+    n_starts: int,
+) -> "xarray.Dataset":
+    import xarray
+
+    sizes = {name: axis.size for name, axis in axes.items() if axis.ndim} | {"system": n_systems}
+    coords = {name: ((name,) * axis.ndim, axis) for name, axis in axes.items()}
+    coords["system"] = (("system",), np.arange(n_systems))
+    variables = {}
+    for name, first in results[0].items():
+        groups = first.shape[2:]
+        by_size = [result[name].reshape(-1, n_starts, n_systems, *groups) for result in results]
+        values = np.stack(by_size, axis=1).reshape(*sizes.values(), *groups)
+        variables[name] = ([*sizes, *["group"] * len(groups)], values)
+    return xarray.Dataset(variables, coords)
+
+
+def repeat_sweep(
+    grid: "xarray.Dataset", *, tastes: TastesLike | None = None, executor: Executor | None = None
+) -> "xarray.Dataset":
+    """Run a sweep again from what it recorded, also after a trip through a netCDF file.
+
+    `tastes` is needed only for a distribution that is not one of SciPy's own named ones.
+    """
+    return sweep(**provenance.arguments(grid, tastes), executor=executor)
