@@ -1,0 +1,1 @@
+"""The `rfimlib` command and its server."""

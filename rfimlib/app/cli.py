@@ -1,0 +1,128 @@
+"""The `rfimlib` command."""
+
+import argparse
+import asyncio
+import errno
+import os
+import secrets
+import socket
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from urllib.parse import urlencode
+
+from rfimlib.app.notebooks import copy_notebooks
+from rfimlib.app.warm import compile_kernel
+from rfimlib.version import __version__
+
+
+def _between(low: int, high: int) -> Callable[[str], int]:
+    def parse(text: str) -> int:
+        if not (text.isdecimal() and low <= int(text) <= high):
+            raise argparse.ArgumentTypeError(f"must be from {low} to {high}, got {text!r}")
+        return int(text)
+
+    return parse
+
+
+def _parser() -> argparse.ArgumentParser:
+    # No defaults here: a subcommand's would overwrite what was typed before it.
+    web = argparse.ArgumentParser(add_help=False, argument_default=argparse.SUPPRESS)
+    web.add_argument("--port", type=_between(0, 65535), help="default 8866; 0 takes a free one")
+    web.add_argument("--no-browser", action="store_true", help="do not open a browser")
+
+    parser = argparse.ArgumentParser(
+        "rfimlib", description="Serve the course and the explorer.", parents=[web]
+    )
+    parser.add_argument("--version", action="version", version=__version__)
+    parser.add_argument(
+        "--classroom",
+        nargs="?",
+        const="0.0.0.0",
+        metavar="ADDRESS",
+        help="let other machines in, on this address or on all, if they have the token "
+        "(random, or $RFIMLIB_TOKEN)",
+    )
+    parser.add_argument("--no-token", action="store_true", help="let anybody into the classroom")
+    parser.add_argument(
+        "--max-visitors", type=_between(1, 1000), default=40, metavar="N", help="default 40"
+    )
+    parser.set_defaults(command=_serve)
+
+    commands = parser.add_subparsers(title="other commands")
+    lab = commands.add_parser("lab", parents=[web], help="edit copies of the notebooks")
+    lab.add_argument("folder", nargs="?", type=Path, default=Path("rfimlib-notebooks"))
+    lab.set_defaults(command=_lab)
+    figures = commands.add_parser("figures", help="write the paper's figures as HTML and CSV")
+    figures.add_argument("folder", type=Path)
+    figures.set_defaults(command=_figures)
+    prepare = commands.add_parser("compile", help="compile the kernel ahead of its first use")
+    prepare.set_defaults(command=lambda _: _compile())
+    return parser
+
+
+def _compile() -> None:
+    print("Preparing the kernel (slow only the first time)...", flush=True)
+    compile_kernel()
+
+
+def _listen(address: str, port: int) -> list[socket.socket]:
+    from tornado.netutil import bind_sockets
+
+    try:
+        return bind_sockets(port, address)
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            sys.exit(f"rfimlib: port {port} is in use. Choose another with --port, or --port 0.")
+        sys.exit(f"rfimlib: cannot listen on {address}, port {port}: {error.strerror}")
+
+
+def _serve(options: argparse.Namespace) -> None:
+    local = options.classroom is None
+    sockets = _listen("127.0.0.1" if local else options.classroom, getattr(options, "port", 8866))
+    token = ""
+    if not (local or options.no_token):
+        token = os.environ.pop("RFIMLIB_TOKEN", "") or secrets.token_urlsafe(12)
+    hosts = {None: "localhost", "0.0.0.0": socket.gethostname(), "::": socket.gethostname()}
+    host = hosts.get(options.classroom, options.classroom)
+    url = f"http://{f'[{host}]' if ':' in host else host}:{sockets[0].getsockname()[1]}/"
+    url += f"?{urlencode({'token': token})}" if token else ""
+    _compile()
+
+    from rfimlib.app.server import serve
+
+    # ZeroMQ cannot use the loop that Windows starts by default.
+    with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+        browser = "no_browser" not in options
+        runner.run(serve(sockets, url, token, local, options.max_visitors, browser))
+
+
+def _lab(options: argparse.Namespace) -> None:
+    for name in copy_notebooks(options.folder):
+        print(f"Keeping your {name}. Delete it to get a fresh copy.")
+    _compile()
+
+    from jupyterlab.labapp import LabApp
+
+    arguments = [f"--ServerApp.root_dir={options.folder.resolve()}"]
+    arguments += ["--LabApp.default_url=/lab/tree/start.ipynb"]
+    if "port" in options:
+        arguments += [f"--port={options.port}", "--ServerApp.port_retries=0"]
+    LabApp.launch_instance(arguments + ["--no-browser"] * ("no_browser" in options))
+
+
+def _figures(options: argparse.Namespace) -> None:
+    from rfimlib.app.export import write_figures
+
+    written = write_figures(options.folder)
+    print(f"Wrote {len(written)} files to {options.folder}")
+
+
+def main() -> None:
+    options = _parser().parse_args()
+    try:
+        options.command(options)
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except OSError as error:
+        sys.exit(f"rfimlib: {error}")

@@ -1,0 +1,78 @@
+"""One kernel for each open page: a few kept warm, a cap on the rest, and none left behind."""
+
+import asyncio
+import os
+from datetime import UTC, datetime
+from typing import Any
+
+from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_server.services.kernels.kernelmanager import AsyncMappingKernelManager
+from tornado.web import HTTPError
+from traitlets import Float, Integer
+
+_WARM_UP = "import rfimlib.app.warm as _warm; _warm.prepare_for_a_page()"
+
+
+class OwnPython(KernelSpecManager):  # type: ignore[misc]
+    """Ignores installed kernels, which may belong to a Python without rfimlib."""
+
+    def _kernel_dirs_default(self) -> list[str]:
+        return []
+
+
+class Kernels(AsyncMappingKernelManager):  # type: ignore[misc]
+    """Voilà's own preheating keeps kernels for each notebook. These spares serve any of them."""
+
+    max_visitors = Integer(40, config=True)
+    n_spares = Integer(2, config=True)
+    refill_delay = Float(3, config=True, help="Seconds left to the page that is loading.")
+
+    def __init__(self, **traits: Any) -> None:
+        super().__init__(**traits)
+        self._spares: list[str] = []
+        self._visitors: set[str] = set()
+        self._arriving: set[str] = set()
+        self._refill: asyncio.Task[None] | None = None
+
+    async def start_kernel(self, **options: Any) -> str:
+        self._visitors &= self._kernels.keys() | self._arriving
+        if len(self._visitors) >= self.max_visitors:
+            raise HTTPError(503, "all %d places are taken", self.max_visitors)
+        self.keep_spares(self.refill_delay)
+        # The place is taken before anything is awaited, so a rush cannot overshoot the cap.
+        kernel_id: str = self._spares.pop(0) if self._spares else self.new_kernel_id()
+        self._visitors.add(kernel_id)
+        self._arriving.add(kernel_id)
+        try:
+            if kernel_id in self and not await self.get_kernel(kernel_id).is_alive():
+                await self.shutdown_kernel(kernel_id, now=True)
+            if kernel_id not in self:
+                await super().start_kernel(kernel_id=kernel_id, **options)
+            self.get_kernel(kernel_id).last_activity = datetime.now(UTC)
+        finally:
+            self._arriving.remove(kernel_id)
+        return kernel_id
+
+    def keep_spares(self, delay: float = 0) -> None:
+        if self._refill is None or self._refill.done():
+            self._refill = asyncio.ensure_future(self._start_spares(delay))
+
+    async def _start_spares(self, delay: float) -> None:
+        await asyncio.sleep(delay)
+        while len(self._spares) < self.n_spares:
+            kernel_id = await super().start_kernel(
+                path="",
+                env=dict(os.environ),
+                extra_arguments=[f"--IPKernelApp.code_to_run={_WARM_UP}"],
+            )
+            self._spares.append(kernel_id)
+
+    async def cull_kernel_if_idle(self, kernel_id: str) -> None:
+        if kernel_id not in self._spares:
+            await super().cull_kernel_if_idle(kernel_id)
+
+    async def close(self) -> None:
+        self.max_visitors = 0
+        if self._refill is not None:
+            self._refill.cancel()
+        await self.shutdown_all(now=True)

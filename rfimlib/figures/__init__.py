@@ -1,0 +1,1 @@
+"""A result goes in and a plotly figure comes out. Nothing here simulates."""

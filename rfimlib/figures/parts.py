@@ -1,0 +1,170 @@
+"""What every figure is built from. Theory is a line, simulation is dots, unstable is dashed.
+
+Figures are written as plotly's plain dictionaries, which cost microseconds where a validated
+`go.Figure` costs milliseconds. Panels take `.spec(...)`; everybody else gets a `go.Figure`.
+"""
+
+import copy
+import functools
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING, Any, Generic, ParamSpec, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from rfimlib.checks import Floats
+from rfimlib.figures import theme
+
+if TYPE_CHECKING:
+    import plotly.graph_objects as go
+
+Spec: TypeAlias = dict[str, Any]
+Span: TypeAlias = tuple[float, float]
+P = ParamSpec("P")
+
+SHARE: Span = (-0.04, 1.04)
+
+
+class figure(Generic[P]):
+    """Decorates a function that returns a `chart`, so that calling it gives a `go.Figure`."""
+
+    def __init__(self, spec: Callable[P, Spec]) -> None:
+        self.spec = spec
+        functools.update_wrapper(self, spec)
+
+    def __call__(self, *args: P.args, **kwargs: P.kwargs) -> "go.Figure":
+        return to_plotly(self.spec(*args, **kwargs))
+
+
+def to_plotly(spec: Spec) -> "go.Figure":
+    """A figure that stands alone, with the title and legend that a panel would set in HTML."""
+    import plotly.graph_objects as go
+
+    layout = copy.deepcopy(spec["layout"]) | STANDALONE
+    return go.Figure(spec["data"], layout | {"title": {"text": layout["meta"]["title"]}})
+
+
+STANDALONE: Spec = {
+    "showlegend": True,
+    "margin": {"l": 70, "r": 20, "t": 56, "b": 56},
+    "template": {},
+}
+
+
+def chart(
+    title: str, x: Spec, y: Spec, traces: Iterable[Spec], labels: Iterable[Spec] = ()
+) -> Spec:
+    return {
+        "data": list(traces),
+        "layout": {
+            "meta": {"title": title},
+            "xaxis": x,
+            "yaxis": y,
+            "annotations": list(labels),
+            "font": {"family": theme.FONT, "color": theme.INK},
+            "paper_bgcolor": theme.PAPER,
+            "plot_bgcolor": theme.PAPER,
+            "hovermode": "closest",
+            "dragmode": False,
+        },
+    }
+
+
+def axis(title: str, span: Span, ticks: dict[float, str] | None = None) -> Spec:
+    """An axis that stays still."""
+    spec = {
+        "title": {"text": title},
+        "range": [float(span[0]), float(span[1])],
+        "fixedrange": True,
+        "zeroline": False,
+        "gridcolor": theme.GRID,
+        "color": theme.SOFT,
+        "hoverformat": ".3~f",
+    }
+    if ticks:
+        spec |= {"tickvals": list(ticks), "ticktext": list(ticks.values()), "tickangle": 0}
+    return spec
+
+
+def share_axis(title: str = "share who buy, η") -> Spec:
+    return axis(title, SHARE, {0: "0", 0.25: "0.25", 0.5: "0.5", 0.75: "0.75", 1: "1"})
+
+
+def delta_axis(span: Span) -> Spec:
+    return axis("value minus price, δ", span)
+
+
+def _trace(x: ArrayLike, y: ArrayLike, name: str) -> Spec:
+    """A trace without a name stays out of the legend."""
+    points = {"x": np.atleast_1d(np.asarray(x, float)), "y": np.atleast_1d(np.asarray(y, float))}
+    hover = "x+y+name" if name else "x+y"
+    return {"type": "scatter", **points, "name": name, "showlegend": bool(name), "hoverinfo": hover}
+
+
+def line(
+    x: ArrayLike,
+    y: ArrayLike,
+    name: str = "",
+    color: str = theme.INK,
+    dash: str = "solid",
+    width: float = 2,
+) -> Spec:
+    style = {"color": color, "dash": dash, "width": width}
+    return _trace(x, y, name) | {"mode": "lines", "line": style}
+
+
+def dots(
+    x: ArrayLike,
+    y: ArrayLike,
+    name: str = "",
+    color: str = theme.BUYER,
+    size: float = 6,
+    symbol: str = "circle",
+    error: ArrayLike | None = None,
+) -> Spec:
+    marker = {"color": color, "size": size, "symbol": symbol}
+    trace = _trace(x, y, name) | {"mode": "markers", "marker": marker}
+    if error is not None:
+        bars = {"array": np.asarray(error, float), "color": color, "thickness": 1, "width": 0}
+        trace["error_y"] = bars
+    return trace
+
+
+def here(x: ArrayLike, y: ArrayLike, name: str = "your setting") -> Spec:
+    trace = dots(x, y, name, theme.HERE, 13)
+    trace["marker"]["line"] = {"color": theme.INK, "width": 1.5}
+    return trace | {"cliponaxis": False}
+
+
+def area(x: ArrayLike, y: ArrayLike, name: str, color: str) -> Spec:
+    """A filled polygon."""
+    filled = {"fill": "toself", "fillcolor": color, "hoverinfo": "skip"}
+    return line(x, y, name, color, width=0) | filled
+
+
+def bars(x: ArrayLike, y: ArrayLike, name: str = "", color: str = theme.BUYER) -> Spec:
+    return _trace(x, y, name) | {"type": "bar", "marker": {"color": color}}
+
+
+def label(x: float, y: float, text: str, color: str = theme.SOFT, align: str = "center") -> Spec:
+    """Text at a point; pass it in `labels`. Plotly reads tags in it, so it is never a user's."""
+    place = {"x": float(x), "y": float(y), "xanchor": align}
+    return place | {"text": text, "showarrow": False, "font": {"color": color}}
+
+
+def joined(pieces: Sequence[ArrayLike]) -> Floats:
+    """Pieces of a line as one array with gaps, since each trace costs the browser time."""
+    gap = [np.nan]
+    return np.concatenate([gap, *(np.append(piece, gap) for piece in pieces)])[1:-1]
+
+
+def visible(
+    x: Floats, y: Floats, x_span: Span, y_span: Span, cells: int = 110
+) -> tuple[Floats, Floats]:
+    """One point from each cell of a fine grid: the rest would be hidden under it."""
+    inside = (x_span[0] <= x) & (x <= x_span[1]) & (y_span[0] <= y) & (y <= y_span[1])
+    x, y = x[inside], y[inside]
+    column = ((x - x_span[0]) * (cells / (x_span[1] - x_span[0]))).astype(int)
+    row = ((y - y_span[0]) * (cells / 2 / (y_span[1] - y_span[0]))).astype(int)
+    keep = np.unique(column * (cells + 1) + row, return_index=True)[1]
+    return x[keep], y[keep]

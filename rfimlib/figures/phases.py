@@ -1,0 +1,117 @@
+"""The phase diagram and the demand curve."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+import numpy as np
+
+from rfimlib.boundaries import PhaseBoundaries
+from rfimlib.checks import Floats
+from rfimlib.demand import Branch
+from rfimlib.equilibrium import Equilibrium
+from rfimlib.figures import parts, theme
+from rfimlib.figures.parts import Span, Spec, chart, dots, figure, joined, line
+
+J_SPAN: Span = (0, 6)
+DELTA_SPAN: Span = (-4, 2)
+
+
+def coexistence(lines: PhaseBoundaries[Floats]) -> tuple[Floats, Floats]:
+    """The outline of every window. Strips meet wherever two windows merge."""
+    js, deltas = [], []
+    for count, run in groupby(range(len(lines.j)), lambda k: len(lines.windows[k])):
+        rows = list(run)
+        j = lines.j[[*rows, min(rows[-1] + 1, len(lines.j) - 1)]]
+        for window in range(count):
+            low, high = np.transpose([lines.windows[k][window] for k in [*rows, rows[-1]]])
+            js.append(np.r_[j, j[::-1]])
+            deltas.append(np.r_[low, high[::-1]])
+    return joined(js), joined(deltas)
+
+
+def nash_lines(
+    lines: PhaseBoundaries[Floats], critical_j: float | None, span: Span
+) -> tuple[list[Spec], list[Spec]]:
+    """δ_0, δ_1, δ_U, δ_L and j_B as traces, and their names as labels."""
+    j, labels = lines.j, []
+    for name, values, place, above in [
+        ("δ<sub>0</sub>: first buyer", lines.delta_0, 0.22, False),
+        ("δ<sub>1</sub>: all buy", lines.delta_1, 0.12, True),
+        ("δ<sub>U</sub>", lines.delta_u, 0.62, False),
+        ("δ<sub>L</sub>", lines.delta_l, 0.8, True),
+    ]:
+        if len(shown := np.flatnonzero((span[0] < values) & (values < span[1]))):
+            k = shown[int(place * len(shown))]
+            text = parts.label(j[k], values[k], name, theme.INK, "left" if above else "right")
+            labels.append(text | {"yanchor": "bottom" if above else "top"})
+    labels = [text | {"xanchor": "center"} if "first" in text["text"] else text for text in labels]
+    traces = [
+        line(joined([j, j]), joined([lines.delta_0, lines.delta_1]), color=theme.SOFT, width=1),
+        line(joined([j, j]), joined([lines.delta_u, lines.delta_l])),
+    ]
+    if critical_j is not None and len(born := np.flatnonzero(np.isfinite(lines.delta_l))):
+        traces.append(dots(critical_j, lines.delta_l[born[0]], color=theme.INK))
+        cusp = parts.label(critical_j, lines.delta_l[born[0]], "j<sub>B</sub>", theme.INK, "left")
+        labels.append(cusp | {"yanchor": "bottom"})
+    return traces, labels
+
+
+@figure
+def phase_diagram(
+    lines: PhaseBoundaries[Floats],
+    critical_j: float | None = None,
+    point: tuple[float, float] | None = None,
+    span: Span = DELTA_SPAN,
+    title: str = "Phase diagram",
+) -> Spec:
+    """The lines over an array of j, with the reader's point (j, δ)."""
+    traces, labels = nash_lines(lines, critical_j, span)
+    traces.insert(0, parts.area(*coexistence(lines), "equilibria coexist", theme.COEXISTENCE))
+    if point is not None:
+        traces.append(parts.here(*point))
+    x = parts.axis("social influence, j", (lines.j[0], lines.j[-1]))
+    return chart(title, x, parts.delta_axis(span), traces, labels)
+
+
+def demand_lines(branches: Sequence[Branch]) -> list[Spec]:
+    traces = []
+    for stable, name, dash in (True, "Nash", "solid"), (False, "unstable", "dash"):
+        if chosen := [branch for branch in branches if branch.stable == stable]:
+            delta, eta = joined([b.delta for b in chosen]), joined([b.eta for b in chosen])
+            traces.append(line(delta, eta, name, dash=dash, width=2 if stable else 1.5))
+    return traces
+
+
+def predicted_line(deltas: Floats, eta: Floats, name: str = "predicted") -> Spec:
+    """Where learners end up, broken where it jumps."""
+    steps = np.abs(np.diff(eta, prepend=eta[0], append=eta[-1]))
+    cuts = np.flatnonzero(steps[1:-1] > 0.08 + np.maximum(steps[:-2], steps[2:])) + 1
+    x, y = joined(np.split(deltas, cuts)), joined(np.split(eta, cuts))
+    return line(x, y, name, theme.PREDICTION, width=5) | {"opacity": 0.45}
+
+
+def equilibrium_dots(x: Floats, found: Sequence[Equilibrium]) -> Spec:
+    """Stable equilibria are filled, unstable ones hollow."""
+    trace = dots(x, [equilibrium.eta for equilibrium in found], color=theme.INK, size=8)
+    trace["marker"]["symbol"] = ["circle" if e.stable else "circle-open" for e in found]
+    return trace
+
+
+@figure
+def demand(
+    branches: Sequence[Branch],
+    delta: float | None = None,
+    found: Sequence[Equilibrium] = (),
+    predicted: tuple[Floats, Floats] | None = None,
+    simulated: float | None = None,
+    span: Span = DELTA_SPAN,
+) -> Spec:
+    """η against δ, with the equilibria and a run's end at the reader's δ."""
+    traces = [] if predicted is None else [predicted_line(*predicted)]
+    traces += demand_lines(branches)
+    if delta is not None:
+        traces.append(line([delta, delta], parts.SHARE, color=theme.HERE))
+        traces.append(equilibrium_dots(np.full(len(found), delta), found))
+        if simulated is not None:
+            traces.append(dots(delta, simulated, "this run", size=11))
+    return chart("Demand", parts.delta_axis(span), parts.share_axis(), traces)

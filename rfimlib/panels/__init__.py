@@ -1,0 +1,1 @@
+"""Controls wired to figures: one module for each panel, and no mathematics."""

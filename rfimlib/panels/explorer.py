@@ -1,0 +1,151 @@
+"""The explorer: every control, and four linked views of one run."""
+
+import math
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import Any, ClassVar
+
+import numpy as np
+
+import rfimlib as rf
+from rfimlib.figures import phases, runs
+from rfimlib.panels import market_controls as market
+from rfimlib.panels import theory
+from rfimlib.panels.controls import Choice, Player, Slider, counts
+from rfimlib.panels.panel import Panel, Presets, Values
+from rfimlib.panels.view import View
+from rfimlib.panels.wording import keywords, outcome, percent, source
+from rfimlib.rules import Rule
+
+LAST = 1000
+PERIOD = Player(
+    "period",
+    "Period",
+    LAST,
+    counts(*range(21), 25, 30, 40, 50, 70, 100, 200, 500, LAST),
+    symbol="t",
+)
+COUNT_SELF = Choice(
+    "count_self", "Each person counts", True, {True: "everybody", False: "the others"}
+)
+OTHERS = Choice(
+    "others",
+    "A second group of",
+    "myopic",
+    {"imitators": "imitators", "myopic": "well-informed (myopic) learners"},
+)
+SHARE = Slider("share", "Its share of the crowd", 0.0, 0, 1, 0.01)
+
+PAPER_POINTS = {
+    "a": (1, 1.1),
+    "b": (1, -0.5),
+    "c": (1, -3.1),
+    "d": (4, -1.5),
+    "e": (4, -2),
+    "f": (4, -3),
+}
+
+# Scrubbing through the periods asks for the same whole run each time.
+_simulate = lru_cache(maxsize=2)(rf.simulate)
+
+
+@lru_cache(maxsize=2)
+def _predict(where: rf.Market, rule: Rule, start: str, updating: str) -> float:
+    how: dict[str, Any] = {"tastes": where.tastes, "updating": updating, "resolution": 4181}
+    return float(rf.predict_curve(where.j, [where.delta], rule, start, **how)[0])
+
+
+def _rule(v: Values) -> Rule:
+    rule = rf.Learning(v.estimates, v.learning_rate, v.nonbuyer_weight, v.intensity)
+    other = rf.Imitation(v.imitation_rate) if v.others == "imitators" else rf.RULES["myopic"]
+    return rf.Mixture([(rule, round(1 - v.share, 2)), (other, v.share)]) if v.share else rule
+
+
+def _draws_lots(v: Values) -> bool:
+    """Such rules take too long to predict at every δ under a slider."""
+    imitates = v.share > 0 and v.others == "imitators"
+    return bool(imitates or v.intensity < math.inf or v.updating == "asynchronous")
+
+
+class Explorer(Panel):
+    key = "explorer"
+    controls = (
+        market.J,
+        market.DELTA,
+        market.LEARNING_RATE,
+        market.NONBUYER_WEIGHT,
+        market.ESTIMATES,
+        market.START,
+        market.N_AGENTS,
+        PERIOD,
+        market.SEED,
+    )
+    more = (
+        market.TASTES,
+        market.INTENSITY,
+        market.UPDATES,
+        COUNT_SELF,
+        OTHERS,
+        SHARE,
+        market.IMITATION_RATE,
+    )
+    presets: ClassVar[Presets] = {
+        "The paper's point": {
+            f"({name}) {j}, {delta}".replace("-", "−"): {"j": j, "delta": delta}
+            for name, (j, delta) in PAPER_POINTS.items()
+        },
+        "Named rule": {
+            name: {"learning_rate": rule.learning_rate, "nonbuyer_weight": rule.nonbuyer_weight}
+            for name, rule in rf.RULES.items()
+        },
+    }
+    clickable = ("phases",)
+
+    def clicked(self, plot: str, x: float, y: float) -> Mapping[str, Any]:
+        return {"j": market.J.nearest(x), "delta": market.DELTA.nearest(y)}
+
+    def draw(self, v: Values) -> View:
+        where, rule = rf.Market(v.j, v.delta, v.tastes), _rule(v)
+        how = {"start": v.start, "n_agents": v.n_agents, "rng": v.seed}
+        how |= {c.name: vars(v)[c.name] for c in (market.UPDATES, COUNT_SELF)}
+        run = _simulate(where, rule, periods=LAST, **how)
+        now = run if v.period == LAST else rf.simulate(where, rule, periods=v.period, **how)
+        found, end = rf.equilibria(where), _predict(where, rule, v.start, v.updating)
+        curve = None
+        if not _draws_lots(v):
+            curve = theory.DELTAS, theory.predicted(v.j, rule, v.start, v.tastes)
+        lines, title = theory.boundaries(v.tastes), "Phase diagram: click to move"
+        plots = {
+            "phases": phases.phase_diagram.spec(
+                lines, rf.critical_j(v.tastes), (v.j, v.delta), title=title
+            ),
+            "demand": phases.demand.spec(
+                theory.demand(v.j, v.tastes), v.delta, found, curve, run.final_eta
+            ),
+            "time": runs.time_course.spec(run, found, end, v.period, LAST),
+            "beliefs": runs.beliefs.spec(now, title=f"Beliefs in period {v.period:,}"),
+        }
+        so_far = "" if now is run else f"In period {v.period}, {percent(now.eta[-1])} buy. "
+        return View(
+            plots,
+            so_far + outcome(run),
+            data=[
+                {"period": np.arange(LAST + 1), "eta": run.eta},
+                {
+                    "period": v.period,
+                    "agent": np.arange(v.n_agents),
+                    "taste": now.tastes,
+                    "attraction": now.attractions,
+                    "buys": now.buys,
+                },
+            ],
+            code=(
+                "import rfimlib as rf\n\n"
+                f"market = {source(where)}\n"
+                f"rule = {source(rule)}\n"
+                f"run = rf.simulate(market, rule, periods={LAST},\n"
+                f"                  {keywords(how)})\n"
+                "result = run.eta"
+            ),
+            result=run.eta,
+        )

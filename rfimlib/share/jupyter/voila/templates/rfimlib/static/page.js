@@ -1,0 +1,48 @@
+// The page around the panels: its theme, and the life of its kernel.
+
+window.voila_heartbeat = () => {}; // Voilà calls it while a slow cell runs
+
+const themeButton = document.getElementById("rf-theme");
+
+function setTheme(dark) {
+  document.documentElement.style.colorScheme = dark ? "dark" : "light";
+  document.body.dataset.jpThemeLight = !dark; // JupyterLab's own marker, which panels follow
+  themeButton.setAttribute("aria-pressed", dark);
+}
+
+themeButton.onclick = () => {
+  const dark = document.body.dataset.jpThemeLight === "true";
+  setTheme(dark);
+  localStorage.setItem("rfimlib-theme", dark ? "dark" : "light");
+};
+const chosenTheme = localStorage.getItem("rfimlib-theme");
+setTheme(chosenTheme ? chosenTheme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches);
+
+function kernelUrl(path) {
+  const config = document.getElementById("jupyter-config-data");
+  const { baseUrl, kernelId } = JSON.parse(config?.textContent ?? "{}");
+  return kernelId && `${baseUrl}${path}/${kernelId}`;
+}
+
+const lost = document.getElementById("rf-lost");
+lost.querySelector("button").onclick = () => location.reload();
+
+async function checkKernel() {
+  const url = kernelUrl("api/kernels");
+  if (url) {
+    const reply = await fetch(url, { cache: "no-store" }).catch(() => null);
+    lost.hidden = Boolean(reply?.ok);
+    if (reply && [403, 404].includes(reply.status)) return;
+  }
+  setTimeout(checkKernel, 4000);
+}
+setTimeout(checkKernel, 4000);
+
+// Voilà frees the kernel on `beforeunload`, once it has started. Phones do not send that event.
+addEventListener("pagehide", () => {
+  const url = kernelUrl("voila/api/shutdown");
+  const form = new FormData();
+  form.append("_xsrf", document.cookie.match(/\b_xsrf=([^;]*)/)?.[1] ?? "");
+  if (url) navigator.sendBeacon(url, form);
+});
+addEventListener("pageshow", (event) => event.persisted && location.reload());
