@@ -12,6 +12,7 @@ from rfimlib.quantal import quantal_equilibria
 from rfimlib.rules import RULES, Imitation, Learning, Mixture, preset
 from rfimlib.run import Run
 from rfimlib.simulation import simulate
+from rfimlib.survey import read_willingness_to_pay, survey_columns
 from rfimlib.sweeping import repeat_sweep, sweep
 from rfimlib.tastes import TASTE_NAMES
 from rfimlib.version import __version__
@@ -43,7 +44,9 @@ __all__ = [
     "predict_curve",
     "preset",
     "quantal_equilibria",
+    "read_willingness_to_pay",
     "repeat_sweep",
     "simulate",
+    "survey_columns",
     "sweep",
 ]

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -104,7 +104,7 @@ class Systems(NamedTuple):
     draws: Floats
     keys: NDArray[np.uint64]
     order: NDArray[np.int64] | None
-    """Which agent stands in each place; None when there is one group."""
+    """Which agent stands in each place; None when they stand as drawn."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -130,13 +130,30 @@ class Plan:
         order = None
         if self.groups.shape[1] > 1:
             order = np.argsort(Stream(self.seed, Purpose.GROUPS).uniforms(systems, n))
-            tastes, draws = (np.take_along_axis(rows, order, 1) for rows in (tastes, draws))
+        elif self.points["retires"][0]:
+            order = np.argsort(-tastes)
+        if order is not None:
+            places = order + np.arange(0, tastes.size, n)[:, None]
+            tastes, draws = tastes.take(places), draws.take(places)
         return Systems(tastes, draws, keys, order)
+
+    def retiring(self) -> "Plan":
+        """The same results sooner, where sorting pays and no agent's own state is wanted."""
+        plain = self.groups.shape[1] == 1 and not (len(self.schedule) or self._needs_choices())
+        if not (plain and self.n_agents >= 256 and len(self.points) >= 8):
+            return self
+        points = self.points.copy()
+        points["retires"] = True
+        return replace(self, points=points)
+
+    def _needs_choices(self) -> bool:
+        noisy = self.groups["imitates"] | (self.groups["intensity"] < math.inf)
+        return bool(noisy.any() or self.points["asynchronous"].any())
 
     def workspace(self, payoffs: bool) -> Workspace:
         n, periods = self.n_agents, self.points["last_period"].max() + 1
         imitation, turns = self.groups["imitates"].any(), self.points["asynchronous"].any()
-        choices = payoffs or imitation or turns or (self.groups["intensity"] < math.inf).any()
+        choices = payoffs or self._needs_choices()
         return Workspace(
             attractions=np.empty(n),
             buyers=np.empty((periods, self.groups.shape[1]), np.int64),

@@ -124,13 +124,13 @@ def _nearest(candidates: tuple[Equilibrium, ...], eta: float) -> float:
 
 
 class _Lattice(Plan):
-    """A plan whose one system covers tastes and beliefs evenly, within each group."""
+    """A plan whose one system covers tastes and beliefs evenly, in descending order of taste."""
 
     def draw(self, systems: range) -> Systems:
         sizes = (self.groups[0]["end"] - self.groups[0]["first"]).tolist()
-        ranks = [np.arange(size) + 0.5 for size in sizes if size]
+        ranks = [np.arange(size)[::-1] + 0.5 for size in sizes if size]
         tastes = self.crowd.quantile(np.concatenate([rank / len(rank) for rank in ranks]))
-        draws = np.concatenate(ranks) * _GOLDEN % 1
+        draws = np.modf(np.concatenate(ranks) * _GOLDEN)[0]
         return Systems(np.array([tastes]), np.array([draws]), np.zeros(1, np.uint64), None)
 
 
@@ -139,5 +139,4 @@ def _integrate(
 ) -> Floats:
     size = size or (200_000 if all(map(_is_deterministic, mixture.rules)) else 20_000)
     plan = make_plan([market.j], deltas, [mixture], [start], market.crowd, size, timing, 0)
-    outcomes, _ = play_all(_Lattice(**vars(plan)), 1, False, None, lambda _: None)
-    return np.array(outcomes["eta"][:, 0])
+    return play_all(_Lattice(**vars(plan)), 1)["eta"][:, 0]

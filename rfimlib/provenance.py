@@ -104,10 +104,11 @@ def _mixture(groups: list[dict[str, Any]]) -> Mixture:
 def _scipy_recipe(tastes: Any) -> dict[str, Any] | None:
     from scipy import stats
 
-    family: Any = getattr(tastes, "dist", None)
-    if not hasattr(family, "name") or type(getattr(stats, family.name, 0)) is not type(family):
+    family = getattr(tastes, "dist", None)
+    name = str(getattr(family, "name", ""))
+    if family is None or type(getattr(stats, name, None)) is not type(family):
         return None
-    return {"name": family.name, "args": tastes.args, "kwds": tastes.kwds}
+    return {"name": name, "args": tastes.args, "kwds": tastes.kwds}
 
 
 def _scipy_distribution(name: str, args: list[float], kwds: dict[str, float]) -> Any:

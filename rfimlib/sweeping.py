@@ -17,11 +17,11 @@ from rfimlib import checks, provenance
 from rfimlib.checks import Floats
 from rfimlib.kernel.records import STARTS
 from rfimlib.limits import MAX_POINTS, MAX_RUNS
-from rfimlib.plan import Plan, Timing, checked_start, crowd_size, make_plan
+from rfimlib.plan import Timing, checked_start, crowd_size, make_plan
 from rfimlib.rules import RULES, Learning, Mixture, Rule, as_mixture
 from rfimlib.streams import Rng, seed_from
 from rfimlib.tastes import TastesLike, as_tastes
-from rfimlib.workers import play_all
+from rfimlib.workers import Results, play_all
 
 if TYPE_CHECKING:
     import xarray
@@ -100,13 +100,13 @@ def sweep(
     sizes = axes["n_agents"].ravel().tolist()
     plans = [make_plan(js, deltas, mixtures, starts, crowd, n, timing, seed) for n in sizes]
     with _progress_bar(n_points * n_systems, progress) as report:
-        results = [_results(plan, n_systems, welfare, executor, report) for plan in plans]
+        results = [play_all(plan, n_systems, welfare, executor, report) for plan in plans]
     if welfare:
         final = deltas if schedule is None else np.full_like(deltas, timing.deltas[-1])
         myopic, freely = [as_mixture(RULES["myopic"])], Timing(count_self=count_self)
         for n, result in zip(sizes, results, strict=True):
             best = make_plan(js, final, myopic, ["optimistic"], crowd, n, freely, seed)
-            most = _results(best, n_systems, True, executor, lambda _: None)["welfare"]
+            most = play_all(best, n_systems, True, executor)["welfare"]
             loss = most.repeat(len(mixtures) * len(starts), axis=0) - result["welfare"]
             result["welfare_loss"] = loss
 
@@ -186,25 +186,8 @@ def _progress_bar(total: int, wanted: bool) -> Iterator[Callable[[int], None]]:
             bar.close()
 
 
-def _results(
-    plan: Plan,
-    n_systems: int,
-    welfare: bool,
-    executor: Executor | None,
-    report: Callable[[int], None],
-) -> dict[str, NDArray[Any]]:
-    outcomes, group_eta = play_all(plan, n_systems, welfare, executor, report)
-    results = {name: outcomes[name].copy() for name in ("eta", "settled", "fluctuation")}
-    results["settling_time"] = np.where(outcomes["settled"], outcomes["settled_at"], np.nan)
-    if welfare:
-        results["welfare"] = outcomes["welfare"].copy()
-    if group_eta.size:
-        results["group_eta"] = group_eta
-    return results
-
-
 def _dataset(
-    results: list[dict[str, NDArray[Any]]],
+    results: list[Results],
     axes: dict[str, NDArray[Any]],
     n_systems: int,
     n_starts: int,
@@ -218,7 +201,8 @@ def _dataset(
     for name, first in results[0].items():
         groups = first.shape[2:]
         by_size = [result[name].reshape(-1, n_starts, n_systems, *groups) for result in results]
-        values = np.stack(by_size, axis=1).reshape(*sizes.values(), *groups)
+        values = np.stack(by_size, axis=1) if len(by_size) > 1 else first
+        values = values.reshape([*sizes.values(), *groups])
         variables[name] = ([*sizes, *["group"] * len(groups)], values)
     return xarray.Dataset(variables, coords)
 

@@ -7,12 +7,12 @@ from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExec
 from dataclasses import replace
 from functools import cache
 from itertools import islice
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from rfimlib.checks import Floats
-from rfimlib.kernel.records import OUTCOME, Records
+from rfimlib.kernel.records import OUTCOME
 from rfimlib.plan import Plan
 
 _AGENTS_DRAWN_AT_ONCE = 2**16
@@ -21,7 +21,7 @@ _AGENTS_PER_TASK = 2**24
 _AGENTS_WORTH_A_THREAD = 2**16
 _TASKS_IN_FLIGHT = 256
 
-Part = tuple[slice, range]
+Results = dict[str, NDArray[Any]]
 
 
 def cores() -> int:
@@ -36,7 +36,7 @@ def _threads(process: int) -> ThreadPoolExecutor:
     return ThreadPoolExecutor(cores(), "rfimlib")
 
 
-def _parts(plan: Plan, n_systems: int) -> Iterator[Part]:
+def _parts(plan: Plan, n_systems: int) -> Iterator[tuple[slice, range]]:
     """Whole systems where possible, since a population is drawn once for each task."""
     n_points = len(plan.points)
     agents = plan.n_agents * n_points * n_systems
@@ -49,60 +49,63 @@ def _parts(plan: Plan, n_systems: int) -> Iterator[Part]:
             yield slice(share, None, shares), range(first, min(first + systems, n_systems))
 
 
-def _task(
-    plan: Plan, systems: range, welfare: bool, stop: NDArray[np.bool_]
-) -> tuple[Records, Floats]:
-    outcomes = np.zeros((len(plan.points), len(systems)), OUTCOME)
-    group_eta = np.empty((*outcomes.shape, _kept_groups(plan)))
-    work = plan.workspace(welfare)._replace(stop=stop)
-    plan.play(plan.draw(systems), work, outcomes, group_eta)
-    return outcomes, group_eta
-
-
-def _remote_task(plan: Plan, systems: range, welfare: bool) -> tuple[Records, Floats]:
-    """Arrays may arrive read-only or unaligned from another process, so take copies."""
+def _task(plan: Plan, systems: range, welfare: bool, stop: NDArray[np.bool_]) -> Results:
+    # The kernel writes to the groups, and arrays from another process may be read-only.
     points, groups, schedule = plan.points.copy(), plan.groups.copy(), plan.schedule.copy()
     plan = replace(plan, points=points, groups=groups, schedule=schedule)
+    if not welfare:
+        plan = plan.retiring()
+    outcomes, width = np.zeros((len(points), len(systems)), OUTCOME), groups.shape[1]
+    group_eta = np.empty((*outcomes.shape, width if width > 1 else 0))
+    plan.play(plan.draw(systems), plan.workspace(welfare)._replace(stop=stop), outcomes, group_eta)
+    results = {name: outcomes[name] for name in ("eta", "settled", "fluctuation")}
+    results["settling_time"] = np.where(outcomes["settled"], outcomes["settled_at"], np.nan)
+    if welfare:
+        results["welfare"] = outcomes["welfare"]
+    if width > 1:
+        results["group_eta"] = group_eta
+    return results
+
+
+def _remote_task(plan: Plan, systems: range, welfare: bool) -> Results:
     return _task(plan, systems, welfare, np.zeros(1, np.bool_))
-
-
-def _kept_groups(plan: Plan) -> int:
-    return 0 if plan.groups.shape[1] == 1 else int(plan.groups.shape[1])
 
 
 def play_all(
     plan: Plan,
     n_systems: int,
-    welfare: bool,
-    executor: Executor | None,
-    report: Callable[[int], object],
-) -> tuple[Records, Floats]:
-    """Outcomes, and each group's η, by point and system. `report` hears of finished runs."""
-    outcomes = np.empty((len(plan.points), n_systems), OUTCOME)
-    group_eta = np.empty((*outcomes.shape, _kept_groups(plan)))
+    welfare: bool = False,
+    executor: Executor | None = None,
+    report: Callable[[int], object] = lambda runs: None,
+) -> Results:
+    """Each result by point and system. `report` hears of finished runs."""
     pool = _threads(os.getpid()) if executor is None else executor
     stop = np.zeros(1, np.bool_)
 
-    def submit(points: slice, systems: range) -> Future[tuple[Records, Floats]]:
-        share = replace(plan, points=plan.points[points].copy(), groups=plan.groups[points].copy())
+    def submit(points: slice, systems: range) -> Future[Results]:
+        share = replace(plan, points=plan.points[points], groups=plan.groups[points])
         if isinstance(pool, ThreadPoolExecutor):
             return pool.submit(_task, share, systems, welfare, stop)
         return pool.submit(_remote_task, share, systems, welfare)
 
+    results: Results = {}
     waiting = _parts(plan, n_systems)
-    running: dict[Future[tuple[Records, Floats]], Part] = {}
+    running: dict[Future[Results], tuple[slice, range]] = {}
     try:
         while True:
             for part in islice(waiting, _TASKS_IN_FLIGHT - len(running)):
                 running[submit(*part)] = part
             if not running:
-                return outcomes, group_eta
+                return results
             # The time-out lets Ctrl-C through on Windows.
             for future in wait(running, 0.2, FIRST_COMPLETED).done:
                 points, systems = running.pop(future)
-                place = points, slice(systems.start, systems.stop)
-                outcomes[place], group_eta[place] = future.result()
-                report(outcomes[place].size)
+                for name, values in future.result().items():
+                    if name not in results:
+                        shape = len(plan.points), n_systems, *values.shape[2:]
+                        results[name] = np.empty(shape, values.dtype)
+                    results[name][points, systems.start : systems.stop] = values
+                report(future.result()["eta"].size)
     finally:
         stop[0] = True
         for future in running:

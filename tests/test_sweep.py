@@ -52,6 +52,26 @@ def test_system_zero_is_simulate_at_every_point():
         assert_allclose(found[4:], [run.welfare, run.welfare_loss], atol=1e-12)
 
 
+@pytest.mark.parametrize("seed", range(40))
+def test_retiring_decided_agents_changes_no_result(seed):
+    rng = np.random.default_rng(seed)
+    n = rng.integers(256, 700)
+    arguments = {
+        "j": rng.integers(0, 60, 3) / 10,
+        "delta": rng.integers(-40, 10, 8) / 10,
+        "tastes": rng.normal(size=n).round(1) if seed % 2 else rng.choice(rf.TASTE_NAMES),
+        "estimates": ["surplus", "fraction"],
+        "learning_rate": [1, rng.uniform(0.1, 1)],
+        "nonbuyer_weight": [0, 0.5, 1, 1.5],
+        "start": rng.normal(size=n) if seed % 3 == 0 else STARTS,
+        "count_self": seed % 5 > 0,
+        rng.choice(["periods", "max_periods"]): 40,
+    }
+    grid = rf.sweep(**arguments, n_agents=n, n_systems=2, rng=seed)
+    everybody_plays = rf.sweep(**arguments, n_agents=n, n_systems=2, rng=seed, welfare=True)
+    xr.testing.assert_equal(grid, everybody_plays.drop_vars(["welfare", "welfare_loss"]))
+
+
 def test_systems_differ_from_each_other_but_not_between_points():
     grid = rf.sweep(0, [0, 0], start=STARTS, n_systems=400, rng=0)
     assert (grid.eta == grid.eta[0, 0]).all()

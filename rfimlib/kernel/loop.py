@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rfimlib.checks import Floats
-from rfimlib.kernel import agent, crowd
+from rfimlib.kernel import agent, crowd, retiring
 from rfimlib.kernel.compiling import compiled, inlined
 from rfimlib.kernel.records import Record, Records, Workspace
 
@@ -53,7 +53,8 @@ def _make_choices(
             for g in range(len(groups)):
                 view = agent.outlook(point, groups[g], old, buyers, len(tastes))
                 count = crowd.update_together(view, groups[g], period, key, tastes, work)
-                work.buyers[period, g] = count
+                retired = np.int64(groups[g].first) if point.retires else 0
+                work.buyers[period, g] = count + retired
     for g in range(len(groups)):
         repriced = new != old and groups[g].estimates_fraction
         if repriced:
@@ -113,6 +114,8 @@ def _advance(
     if len(work.payoffs):
         view = agent.outlook(point, groups[0], delta, buyers, len(tastes))
         work.welfare[period] = crowd.pay(view, tastes, work)
+    if point.retires:
+        retiring.retire(point, groups[0], tastes, work.attractions)
     if not outcome.settled and period >= len(schedule) - 1:
         outcome.settled = _has_settled(point, groups, delta, buyers, tastes, work)
         outcome.settled_at = period
@@ -141,6 +144,8 @@ def play(
     for system in range(len(tastes)):
         for p in range(len(points)):
             point, outcome = points[p], outcomes[p, system]
+            if point.retires:
+                groups[p, 0].first, groups[p, 0].end = 0, tastes.shape[1]
             if outcome.played == 0:
                 for g in range(groups.shape[1]):
                     count = crowd.begin(point, groups[p, g], tastes[system], draws[system], work)

@@ -24,6 +24,7 @@ POINT = np.dtype(
         ("stop_when_settled", "?"),
         ("count_self", "?"),
         ("asynchronous", "?"),
+        ("retires", "?"),  # there is one group, in descending order of taste
     ],
     align=True,
 )
