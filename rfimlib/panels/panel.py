@@ -67,6 +67,14 @@ class Panel:
         """The controls that a click at these coordinates sets."""
         raise NotImplementedError
 
+    def also_moved(self, name: str, value: Any) -> Mapping[str, Any]:
+        """Other controls that change when the reader moves this one. `values` has not changed."""
+        return {}
+
+    def laid_out(self, widgets: list[Any]) -> list[Any]:
+        """The column of controls, from their widgets in order. A panel may group them."""
+        return widgets
+
     def extras(self) -> list[Any]:
         """Further widgets for the column of controls. Their callbacks run inside `reporting`."""
         return []
@@ -145,7 +153,7 @@ class Panel:
                 raise Unusable(f"{error}. Still showing {self.values[name]}.") from None
             # A slider that Python has moved answers with the same value, give or take rounding.
             if value != self.values[name] or self._screen.outdated:
-                self._change({name: value}, moved=name)
+                self._change({name: value, **self.also_moved(name, value)}, moved=name)
                 self._show()
 
     def _preset_chosen(self, menu: str, change: Any) -> None:
@@ -183,7 +191,8 @@ class Panel:
 
         reset = ipywidgets.Button(description="Reset", tooltip="Back to the starting values")
         reset.on_click(self._reset_clicked)
-        column = dressed([c for c in self.controls if not isinstance(c, Seed)]) + self.extras()
+        column = self.laid_out(dressed([c for c in self.controls if not isinstance(c, Seed)]))
+        column += self.extras()
         if self._menus:
             column.append(box(list(self._menus.values()), "rf-row"))
         seeds = dressed([c for c in self.controls if isinstance(c, Seed)])
