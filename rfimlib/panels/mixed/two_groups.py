@@ -1,0 +1,85 @@
+"""What panels of two groups share: every mixture at a glance, and one of them over time."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+import rfimlib as rf
+from rfimlib.checks import Floats
+from rfimlib.figures import mixed
+from rfimlib.panels.view import View
+from rfimlib.panels.wording import keywords, outcome, percent, source
+from rfimlib.rules import Kind
+
+LAST = 300
+
+
+@dataclass(frozen=True)
+class TwoGroups:
+    """A share is always that of the second group."""
+
+    market: rf.Market
+    rules: tuple[Kind, Kind]
+    names: tuple[str, str]
+    start: str
+    seed: int
+
+    def mixture(self, share: float) -> rf.Mixture:
+        return rf.Mixture(zip(self.rules, (round(1 - share, 10), share), strict=True))
+
+    def run(self, share: float) -> rf.Run:
+        rule = self.mixture(share)
+        return rf.simulate(self.market, rule, self.start, periods=LAST, rng=self.seed)
+
+    def describe(self, run: rf.Run) -> str:
+        if np.isnan(run.final_group_eta).any():  # one group is empty
+            return outcome(run)
+        first, second = map(percent, run.final_group_eta)
+        groups = f"Of the {self.names[0]} {first} buy, and of the {self.names[1]} {second}."
+        return f"{outcome(run)} {groups}"
+
+    def view(self, run: rf.Run, share: float, sentence: str, steps: int, n_systems: int) -> View:
+        crowd, group_eta = _every_mixture(self, steps, n_systems)
+        found = rf.equilibria(self.market)
+        ends = dict(zip(self.names, group_eta.T, strict=True))
+        course = dict(zip(self.names, run.group_eta.T, strict=True))
+        how: dict[str, object] = {"start": self.start, "periods": LAST, "rng": self.seed}
+        return View(
+            {
+                "shares": mixed.by_share.spec(crowd, group_eta, self.names, share, found),
+                "time": mixed.groups_over_time.spec(run, self.names, found, LAST),
+            },
+            sentence,
+            data=[
+                {"share": crowd.x, "eta": crowd.eta, **ends, "spread": crowd.spread},
+                {"share": share, "period": np.arange(LAST + 1), "eta": run.eta, **course},
+            ],
+            code=(
+                "import rfimlib as rf\n\n"
+                f"market = {source(self.market)}\n"
+                f"rule = {source(run.rule)}\n"
+                f"run = rf.simulate(market, rule, {keywords(how)})\n"
+                "result = run.group_eta  # a row for each period, a column for each group"
+            ),
+            result=run.group_eta,
+        )
+
+
+@lru_cache(maxsize=4)
+def _every_mixture(groups: TwoGroups, steps: int, n_systems: int) -> tuple[mixed.Averages, Floats]:
+    """The spread is between crowds if there are several, and otherwise over time."""
+    shares = np.arange(steps + 1) / steps
+    grid = rf.sweep(
+        groups.market.j,
+        groups.market.delta,
+        rule={share: groups.mixture(share) for share in shares},
+        start=groups.start,
+        n_systems=n_systems,
+        max_periods=LAST,
+        rng=groups.seed,
+        progress=False,
+    )
+    eta = grid.eta.values
+    spread = eta.std(axis=1) if n_systems > 1 else grid.fluctuation.values[:, 0]
+    return mixed.Averages(shares, eta.mean(axis=1), spread), grid.group_eta.values.mean(axis=1)

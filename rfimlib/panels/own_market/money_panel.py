@@ -1,0 +1,170 @@
+"""What panels in money share: a price, a social value, and four views."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import lru_cache, partial
+from typing import Any
+
+import numpy as np
+
+import rfimlib as rf
+from rfimlib.figures import money as figures
+from rfimlib.figures.parts import Span
+from rfimlib.kernel.records import STARTS
+from rfimlib.money_curves import TippingLines, demand_in_money, tipping_lines
+from rfimlib.panels import market_controls as market
+from rfimlib.panels.own_market.scales import LARGEST_AMOUNT, Amount, Ruler, Scale
+from rfimlib.panels.panel import Panel, Values
+from rfimlib.panels.view import Unusable, View
+from rfimlib.panels.wording import counted, percent, source
+from rfimlib.tastes import TastesLike
+
+LAST = 1000
+SOCIAL_VALUE = Amount(
+    "social_value",
+    "Social value",
+    24.0,
+    0,
+    LARGEST_AMOUNT,
+    symbol="J",
+    help="How much more each person would pay if everybody bought than if nobody did",
+)
+PRICE = Amount("price", "Price", 31.0, -LARGEST_AMOUNT, LARGEST_AMOUNT, symbol="P")
+
+
+@dataclass(frozen=True, eq=False)
+class Customers:
+    willingness_to_pay: TastesLike
+    scale: Scale
+    description: str
+    code: str
+    """Python that imports rfimlib and defines `willingness_to_pay`."""
+
+
+@lru_cache(maxsize=2)
+def _lines(customers: Customers, span: Span) -> TippingLines:
+    money = rf.MoneyMarket(customers.willingness_to_pay, price=0, social_value=0)
+    return tipping_lines(money, np.linspace(*span, 81))
+
+
+def _tipping(tips: rf.TippingPrices, prices: Ruler) -> str:
+    events = [
+        f"{event} {prices.text(price)}"
+        for event, price in [
+            ("takes off when the price falls to", tips.take_off),
+            ("collapses when the price rises above", tips.collapse),
+        ]
+        if not math.isnan(price)
+    ]
+    return f"Demand {', and '.join(events)}." if events else "Demand has no tipping price."
+
+
+def _row(start: str, run: rf.Run, money: rf.MoneyMarket, prices: Ruler) -> list[str]:
+    buying, settles = percent(run.final_eta), "no"
+    if run.settling_time is None:
+        buying += f" on average, ± {100 * run.fluctuation:.1f} points"
+    else:
+        settles = f"after {counted(run.settling_time, 'period')}"
+    gain = prices.text(float(money.in_money(run.welfare)))
+    return [start, buying, settles, "yes" if run.is_nash else "no", gain]
+
+
+class MoneyPanel(Panel):
+    """A subclass says who the customers are."""
+
+    more = (market.LEARNING_RATE, market.NONBUYER_WEIGHT, market.ESTIMATES)
+    clickable = ("phases",)
+
+    def __init__(self, **starting: Any) -> None:
+        super().__init__(**starting)
+        for widget in self.inputs.values():
+            widget.observe(lambda _: self.place_sliders(), "value")
+        for control in SOCIAL_VALUE, PRICE:
+            self.inputs[control.name].slider.observe(partial(self._slid, control.name), "value")
+        self.place_sliders()
+
+    def customers(self, values: Values) -> Customers:
+        raise NotImplementedError
+
+    def scale(self, values: Values) -> Scale:
+        return self.customers(values).scale
+
+    def consequences(self, name: str, value: Any) -> Mapping[str, Any]:
+        """Amounts that other customers would leave off the chart move onto it."""
+        try:
+            scale = self.scale(Values(**self.values | {name: value}))
+        except Unusable:
+            return {}  # drawing says why
+        if scale.rulers == self._rulers():
+            return {}
+        return scale.refitted(self.values["social_value"], self.values["price"])
+
+    def clicked(self, plot: str, x: float, y: float) -> Mapping[str, Any]:
+        pairs = zip(self._rulers().items(), (x, y), strict=False)
+        return {name: ruler.rounded(amount) for (name, ruler), amount in pairs}
+
+    def place_sliders(self) -> None:
+        for name, ruler in self._rulers().items():
+            slider = self.inputs[name].slider
+            if ruler.amount(slider.value) != self.values[name]:
+                slider.value = ruler.notch(self.values[name])
+
+    def _rulers(self) -> dict[str, Ruler]:
+        """Empty while there are no customers."""
+        try:
+            return self.scale(Values(**self.values)).rulers
+        except Unusable:
+            return {}
+
+    def _slid(self, name: str, change: Any) -> None:
+        ruler = self._rulers().get(name)
+        # A slider that was placed near a typed amount must not round that amount.
+        if ruler and change.new != ruler.notch(self.values[name]):
+            self.inputs[name].value = ruler.amount(change.new)
+
+    def draw(self, v: Values) -> View:
+        customers = self.customers(v)
+        money = rf.MoneyMarket(customers.willingness_to_pay, v.price, v.social_value)
+        rule = rf.Learning(v.estimates, v.learning_rate, v.nonbuyer_weight)
+        runs = {s: rf.simulate(money.market, rule, s, max_periods=LAST, rng=v.seed) for s in STARTS}
+        ends, tips = {start: run.final_eta for start, run in runs.items()}, money.tipping_prices
+
+        values, prices = customers.scale.rulers.values()
+        spans = values.span(v.social_value), prices.span(v.price)
+        lines, grid = _lines(customers, spans[0]), np.linspace(*spans[1], 300)
+        lowest, highest = demand_in_money(money, np.append(grid, v.price))
+        now = " or ".join(dict.fromkeys(map(percent, (lowest[-1], highest[-1]))))
+        demand = {"price": grid, "lowest": lowest[:-1], "highest": highest[:-1]}
+        amounts = money.mean + money.in_money(runs["random"].tastes)
+        return View(
+            {
+                "phases": figures.price_phases.spec(lines, (v.social_value, v.price), *spans),
+                "demand": figures.price_demand.spec(grid, lowest[:-1], highest[:-1], v.price, ends),
+                "people": figures.willingness.spec(amounts),
+                "time": figures.three_starts.spec(runs, LAST),
+            },
+            f"{customers.description} {_tipping(tips, prices)} "
+            f"At a price of {prices.text(v.price)}, {now} buy in equilibrium.",
+            data=[
+                vars(lines),
+                {"social_value": v.social_value, **demand},
+                *({"start": s, "period": range(len(r.eta)), "eta": r.eta} for s, r in runs.items()),
+            ],
+            code=(
+                f"{customers.code}\n"
+                f"money = rf.MoneyMarket(willingness_to_pay, price={v.price}, "
+                f"social_value={v.social_value})\n"
+                f"rule = {source(rule)}\n"
+                "runs = [rf.simulate(money.market, rule, start, "
+                f"max_periods={LAST}, rng={v.seed})\n"
+                f"        for start in {STARTS}]\n"
+                "tips = money.tipping_prices\n"
+                "result = [tips.take_off, tips.collapse, *(run.final_eta for run in runs)]"
+            ),
+            result=[tips.take_off, tips.collapse, *ends.values()],
+            table=[
+                ["First beliefs", "Buy", "Settles", "Nash", "Gain for each person and period"],
+                *(_row(start, run, money, prices) for start, run in runs.items()),
+            ],
+        )
