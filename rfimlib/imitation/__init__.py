@@ -1,10 +1,15 @@
 """Learning by imitation, after Ania (2000), "Learning by Imitation when Playing the Field"."""
 
 from rfimlib.imitation.arithmetic import Bounds
-from rfimlib.imitation.bandits import Bandit
+from rfimlib.imitation.bandits import Bandit, gamble
+from rfimlib.imitation.cautious import cautious
 from rfimlib.imitation.chain import Chain, absorbing_states, markov_chain, next_states
 from rfimlib.imitation.classes import AllGames
-from rfimlib.imitation.criteria import average_payoff_change, expected_improvement
+from rfimlib.imitation.criteria import (
+    average_payoff_change,
+    expected_improvement,
+    switching_chances,
+)
 from rfimlib.imitation.dynamics import (
     Path,
     Run,
@@ -15,7 +20,7 @@ from rfimlib.imitation.dynamics import (
 )
 from rfimlib.imitation.examples import bertrand, cournot, example_3_2, market
 from rfimlib.imitation.games import SymmetricGame
-from rfimlib.imitation.improving_search import find_improving_rule
+from rfimlib.imitation.improving_search import Dilemma, dilemmas, find_improving_rule
 from rfimlib.imitation.increasing_search import Existence, decide_payoff_increasing
 from rfimlib.imitation.nash import nash_states
 from rfimlib.imitation.observations import SwitchingRule
@@ -51,6 +56,7 @@ __all__ = [
     "Bounds",
     "Chain",
     "Counterexample",
+    "Dilemma",
     "Existence",
     "Path",
     "Rule",
@@ -62,6 +68,7 @@ __all__ = [
     "absorbing_states",
     "average_payoff_change",
     "bertrand",
+    "cautious",
     "check_bandit_rule",
     "check_degenerate",
     "check_improving",
@@ -70,10 +77,12 @@ __all__ = [
     "cournot",
     "decide_payoff_increasing",
     "defeating_game",
+    "dilemmas",
     "dominant_rule",
     "example_3_2",
     "expected_improvement",
     "find_improving_rule",
+    "gamble",
     "imitate_if_better",
     "imitate_the_best",
     "market",
@@ -92,4 +101,5 @@ __all__ = [
     "swap",
     "switch_at_minimum",
     "switch_if_all_at_minimum",
+    "switching_chances",
 ]

@@ -5,9 +5,24 @@ from typing import Any
 
 from rfimlib import checks
 from rfimlib.checks import shown
-from rfimlib.imitation.arithmetic import Number, distribution, hull, read_bounds, real, total
+from rfimlib.imitation.arithmetic import (
+    ONE,
+    ZERO,
+    Number,
+    distribution,
+    hull,
+    read_bounds,
+    real,
+    total,
+)
 from rfimlib.imitation.limits import MAX_SAMPLES
 from rfimlib.imitation.states import Action, Actions
+
+
+def gamble(prize: Number, chance: Number, otherwise: Number = ZERO) -> dict[Number, Number]:
+    """An arm that pays `prize` with probability `chance`. Its two payoffs may be equal."""
+    won, lost, p = real("prize", prize), real("otherwise", otherwise), real("chance", chance, 0, 1)
+    return {won: ONE} if won == lost else {won: p, lost: 1 - p}
 
 
 class Bandit:

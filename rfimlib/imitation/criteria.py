@@ -18,14 +18,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from rfimlib import checks
 from rfimlib.checks import shown
-from rfimlib.imitation.arithmetic import ONE, Bounds, Number, hull, read_bounds, weighted_sum
+from rfimlib.imitation.arithmetic import ONE, Bounds, Number, hull, read_bounds, total, weighted_sum
 from rfimlib.imitation.bandits import Bandit
 from rfimlib.imitation.games import SymmetricGame
 from rfimlib.imitation.moves import Moves, moves_at, read_rule
 from rfimlib.imitation.rules import Rule
 from rfimlib.imitation.sampling import Sampler
-from rfimlib.imitation.states import State, StateLike
+from rfimlib.imitation.states import Action, State, StateLike
 from rfimlib.imitation.transitions import Transition, affordable
 
 
@@ -56,6 +57,18 @@ def average_payoff_change(
         return payoff_change(game, counts, transition, limits)
     flows, means = _flows(game, rule, counts, limits)
     return limits.denoised((flows.sum(axis=0) - flows.sum(axis=1)) @ means, flows.sum())
+
+
+def switching_chances(
+    game: SymmetricGame, rule: Rule, state: StateLike, bounds: tuple[Number, Number] | None = None
+) -> dict[Action, Number]:
+    """For each action in use, the probability that the rule takes its player to another."""
+    counts, limits = _read(checks.instance("game", game, SymmetricGame), rule, state, bounds)
+    groups = zip(counts, moves_at(game, rule, counts, limits), strict=True)
+    return {
+        game.actions[own]: total(p for action, p in move.items() if action != own)
+        for (own, _), move in groups
+    }
 
 
 def improvement(game: SymmetricGame, state: State, moves: Moves, bounds: Bounds) -> Number:

@@ -1,0 +1,30 @@
+"""From sliders to exact numbers, and from those to text."""
+
+from fractions import Fraction
+
+from rfimlib.imitation.arithmetic import Number
+from rfimlib.panels.wording import signed
+
+IMPORT = "from rfimlib import imitation as im\n\n"
+EXACT_IMPORTS = f"from fractions import Fraction\n\n{IMPORT}"
+
+
+def exact(value: float) -> Fraction:
+    """The decimal that a slider shows: 0.1 is 1/10."""
+    return Fraction(str(value))
+
+
+def exact_source(value: float) -> str:
+    return f'Fraction("{value}")' if value % 1 else f"{value:.0f}"
+
+
+def amount(value: Number) -> str:
+    """A decimal if a short one is exact, or else a fraction."""
+    number = Fraction(value)
+    if 10**6 % number.denominator:
+        return str(number).replace("-", "−")
+    return signed(float(number), 6).rstrip("0").rstrip(".")
+
+
+def gain(value: Number) -> str:
+    return "+" * (value > 0) + amount(value)

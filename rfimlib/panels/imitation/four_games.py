@@ -1,0 +1,110 @@
+"""Example 3.2 as a table to edit: when does a class of games admit a good rule?"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import ipywidgets
+import numpy as np
+
+from rfimlib import imitation as im
+from rfimlib.figures import games
+from rfimlib.figures.games import spelled
+from rfimlib.panels.controls import Choice
+from rfimlib.panels.imitation.exact import IMPORT, amount, gain
+from rfimlib.panels.panel import Panel, Values
+from rfimlib.panels.view import Unusable, View
+
+_PAPER = {
+    game.name: {spelled(state): int(paid[state[0]]) for state, paid in game.table().items()}
+    for game in im.example_3_2()
+}
+_STATES = list(_PAPER["G1"])
+_PAYOFFS = {x: amount(x) for x in range(-2, 3)}
+
+
+@dataclass(frozen=True)
+class _Cell(Choice):
+    def widget(self) -> Any:
+        return self._selector(ipywidgets.Dropdown)
+
+
+def _cell_name(game: str, state: str) -> str:
+    return f"{game}_{state}".lower()
+
+
+def _row(game: str) -> list[Choice]:
+    switch = Choice(game.lower(), game, True, {True: "in", False: "out"})
+    cells = _PAPER[game].items()
+    return [switch, *(_Cell(_cell_name(game, s), f"{game} at {s}", x, _PAYOFFS) for s, x in cells)]
+
+
+def _seeing(state: tuple[Any, ...], payoffs: Mapping[Any, Any]) -> str:
+    return f"{spelled(state)} pays {amount(payoffs[state[0]])}"
+
+
+def _moves(rule: im.SwitchingRule) -> str:
+    return " and ".join(
+        f"{source} → {target}" + f" with chance {amount(chance)}" * (chance != 1)
+        for source, move in rule.moves.items()
+        for target, chance in move.items()
+        if target != source
+    )
+
+
+def _answer(kind: str, exists: bool | None, rule: im.SwitchingRule | None) -> str:
+    if rule:
+        seen = _seeing(rule.state, rule.payoffs)
+        return f"A non-trivial {kind} rule exists: when {seen}, switch {_moves(rule)}."
+    if exists is None:
+        return f"The search cannot decide whether a non-trivial {kind} rule exists."
+    return f"No non-trivial {kind} rule exists."
+
+
+def _reasons(seen: im.Dilemma) -> list[str]:
+    def gains(switch: tuple[str, str]) -> str:
+        each = zip(seen.games, seen.gains.get(switch, ()), strict=False)
+        return ", ".join(f"{gain(x)} in {game.name}" for game, x in each) or "–"
+
+    safe = _moves(seen.rule) if seen.rule else "none"
+    return [_seeing(seen.state, seen.payoffs), gains(("L", "R")), gains(("R", "L")), safe]
+
+
+class FourGames(Panel):
+    key = "four-games"
+    controls = tuple(control for game in _PAPER for control in _row(game))
+
+    def laid_out(self, widgets: list[Any]) -> list[Any]:
+        headings = [ipywidgets.Label(text).add_class("rf-heading") for text in ["game", *_STATES]]
+        return [ipywidgets.Box(headings + widgets).add_class("rf-cells")]
+
+    def draw(self, v: Values) -> View:
+        tables = {
+            game: {state: vars(v)[_cell_name(game, state)] for state in _STATES}
+            for game in _PAPER
+            if vars(v)[game.lower()]
+        }
+        if not tables:
+            raise Unusable("Every game is out. Put at least one back in.")
+        family = [im.SymmetricGame(3, "LR", row, (-2, 2), name) for name, row in tables.items()]
+        improving, increasing = im.find_improving_rule(family), im.decide_payoff_increasing(family)
+        reasons = sorted(map(_reasons, im.dilemmas(family)))
+        rows = "".join(f"    {row},\n" for row in tables.values())
+        return View(
+            {"games": games.common_payoffs.spec(family)},
+            f"{_answer('improving', bool(improving), improving)} "
+            + _answer("payoff increasing", increasing.exists, increasing.rule),
+            data=[{"game": name, **row} for name, row in tables.items()],
+            code=(
+                f"{IMPORT}tables = [\n{rows}]\n"
+                "games = [im.SymmetricGame(3, 'LR', table, bounds=(-2, 2)) for table in tables]\n"
+                "improving = im.find_improving_rule(games) is not None\n"
+                "increasing = im.decide_payoff_increasing(games).exists  # None if undecided\n"
+                "result = [float(improving), float('nan' if increasing is None else increasing)]"
+            ),
+            result=np.array([improving is not None, increasing.exists], float),
+            table=[
+                ["You see", "A lone L → R gains", "A lone R → L gains", "Safe switch"],
+                *reasons,
+            ],
+        )
