@@ -1,0 +1,90 @@
+"""`rfimlib figures`: the paper's panels at their starting values, as files."""
+
+from collections.abc import Sequence
+from html import escape
+from importlib.resources import files
+from pathlib import Path
+from string import Template
+
+import plotly.io
+from plotly.offline import get_plotlyjs
+
+from rfimlib.figures.parts import Spec, to_plotly
+from rfimlib.panels.paper import attractions, curves, equilibria, outcomes, tables, times
+from rfimlib.panels.paper.common import Exhibit
+from rfimlib.version import __version__
+
+EXHIBITS = (
+    equilibria.Figures1And2,
+    curves.Figure3,
+    attractions.Figure4,
+    curves.Figure5Above,
+    curves.Figure5Below,
+    curves.Figure6Above,
+    curves.Figure6Below,
+    attractions.Figure7,
+    attractions.Figure8,
+    curves.Figure9Above,
+    curves.Figure9Below,
+    outcomes.Outcomes,
+    times.LearningTimes,
+    tables.Captions,
+    tables.Claims,
+)
+
+
+def write_figures(folder: Path) -> list[Path]:
+    """Write index.html, which holds every figure and table, and a CSV file for each.
+
+    There is one page because plotly.js, which it must carry to work offline, weighs 5 MB.
+    Files of the same names are replaced.
+    """
+    folder.mkdir(parents=True, exist_ok=True)
+    panels = [kind() for kind in EXHIBITS]
+    page = Template((files("rfimlib.app") / "export.html").read_text("utf-8")).substitute(
+        plotly=get_plotlyjs(), sections="\n".join(map(_section, panels)), version=__version__
+    )
+    texts = {"index.html": page} | {f"{panel.key}.csv": panel.view.csv() for panel in panels}
+    for name, text in texts.items():
+        (folder / name).write_text(text, "utf-8", newline="")
+    return [folder / name for name in texts]
+
+
+def _section(panel: Exhibit) -> str:
+    view = panel.view
+    plots = "".join(_plot(f"{panel.key}-{name}", spec) for name, spec in view.plots.items())
+    return (
+        f'<section id="{panel.key}"><h2>{escape(panel.heading)}</h2>'
+        f'<p class="note">{escape(panel.note)}</p>'
+        f'<p>{escape(view.sentence)} <a href="{panel.key}.csv">Data</a></p>'
+        f'<div class="plots">{plots}</div>{_table(view.table)}'
+        f"<details><summary>As Python</summary><pre>{escape(view.code)}</pre></details></section>"
+    )
+
+
+def _plot(name: str, spec: Spec) -> str:
+    figure = to_plotly(spec).update_layout(
+        legend={"orientation": "h", "y": -0.2, "yanchor": "top"}, title_font_size=15
+    )
+    config = {
+        "modeBarButtons": [["toImage"]],
+        "toImageButtonOptions": {"format": "svg", "filename": name},
+        "showSendToCloud": False,
+        "displaylogo": False,
+    }
+    html = plotly.io.to_html(
+        figure, config, include_plotlyjs=False, full_html=False, div_id=name, default_height="460px"
+    )
+    return str(html)
+
+
+def _table(rows: Sequence[Sequence[str]]) -> str:
+    if not rows:
+        return ""
+    lines = (
+        "".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in row)
+        for tag, row in [("th", rows[0]), *(("td", row) for row in rows[1:])]
+    )
+    return (
+        f'<div class="table"><table>{"".join(f"<tr>{line}</tr>" for line in lines)}</table></div>'
+    )

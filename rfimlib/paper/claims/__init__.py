@@ -1,0 +1,18 @@
+"""The paper's qualitative claims, in its order, each with a check that decides its verdict."""
+
+from rfimlib.paper.claims import discussion, myopic, outlook, procedure, reinforcement, weighted
+from rfimlib.paper.claims.evidence import Claim, Evidence, Finding
+from rfimlib.streams import Rng, seed_from
+
+CLAIMS = tuple(
+    value
+    for module in (procedure, myopic, weighted, reinforcement, discussion, outlook)
+    for value in vars(module).values()
+    if isinstance(value, Claim)
+)
+
+
+def check_claims(rng: Rng = None) -> dict[Claim, Finding]:
+    """Run every check on one set of populations."""
+    evidence = Evidence(seed_from(rng))
+    return {claim: claim.check(evidence) for claim in CLAIMS}
