@@ -14,6 +14,7 @@ import rfimlib.panels
 from rfimlib.figures.parts import to_plotly
 from rfimlib.panels import links
 from rfimlib.panels.controls import Choice, Number, Seed, Slider
+from rfimlib.panels.memory.path_control import Turns
 from rfimlib.panels.panel import Panel
 from rfimlib.panels.view import Unusable
 
@@ -32,6 +33,9 @@ def random_value(control, rng):
     """Ends come up often, since that is where panels break."""
     if isinstance(control, Choice):
         return list(control.options)[rng.integers(len(control.options))]
+    if isinstance(control, Turns):
+        turns = range(rng.integers(1, control.most + 1))
+        return control.text(random_value(control.of, rng) for _ in turns)
     if isinstance(control, Seed):
         return int(rng.integers(1000))
     value = rng.choice([control.low, control.high, *rng.uniform(control.low, control.high, 3)])

@@ -1,0 +1,39 @@
+"""A control that holds the turning points of a slider's path, as text that a link can carry."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Any
+
+import ipywidgets
+
+from rfimlib import checks
+from rfimlib.panels.controls import Control, Slider
+
+
+@dataclass(frozen=True)
+class Turns(Control):
+    """At most `most` values of the slider `of`, with spaces between them."""
+
+    of: Slider
+    most: int
+
+    def numbers(self, text: str) -> list[float]:
+        words = text.replace("−", "-").split()
+        if len(words) > self.most:
+            raise ValueError(f"{self.name} must hold at most {self.most} numbers, got {len(words)}")
+        slider = replace(self.of, name=f"each of the {self.name}")
+        return [slider.parse(word) for word in words]
+
+    def text(self, numbers: Iterable[float]) -> str:
+        return " ".join(f"{number:g}" for number in numbers)
+
+    def check(self, value: object) -> str:
+        return self.text(self.numbers(checks.instance(self.name, value, str)))
+
+    def parse(self, text: str) -> str:
+        return self.check(text)
+
+    def widget(self) -> Any:
+        return ipywidgets.Text(
+            self.default, placeholder="none yet", continuous_update=False, **self._described()
+        )
