@@ -15,6 +15,7 @@ from rfimlib.panels.controls import Choice, Player, Slider, counts
 from rfimlib.panels.panel import Panel, Presets, Values
 from rfimlib.panels.view import View
 from rfimlib.panels.wording import keywords, outcome, percent, source
+from rfimlib.paper.settings import PAPER_POINTS
 from rfimlib.rules import Rule
 
 LAST = 1000
@@ -35,15 +36,6 @@ OTHERS = Choice(
     {"imitators": "imitators", "myopic": "well-informed (myopic) learners"},
 )
 SHARE = Slider("share", "Its share of the crowd", 0.0, 0, 1, 0.01)
-
-PAPER_POINTS = {
-    "a": (1, 1.1),
-    "b": (1, -0.5),
-    "c": (1, -3.1),
-    "d": (4, -1.5),
-    "e": (4, -2),
-    "f": (4, -3),
-}
 
 # Scrubbing through the periods asks for the same whole run each time.
 _simulate = lru_cache(maxsize=2)(rf.simulate)
