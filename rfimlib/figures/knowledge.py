@@ -1,0 +1,41 @@
+"""s-learners against η-learners."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from rfimlib.checks import Floats
+from rfimlib.equilibrium import Equilibrium
+from rfimlib.figures import parts, runs, theme
+from rfimlib.figures.parts import Spec, chart, dots, figure, line
+
+NAMES = {"surplus": "s-learners", "fraction": "η-learners"}
+_COLOURS = dict(zip(NAMES, theme.SERIES, strict=False))
+# A ring around a dot keeps both in sight where the two kinds agree.
+_MARKERS = {"surplus": {"size": 6}, "fraction": {"size": 11, "symbol": "circle-open"}}
+
+
+def _marked(trace: Spec, kind: str) -> Spec:
+    return trace | {"marker": trace["marker"] | _MARKERS[kind]}
+
+
+@figure
+def race(eta: Mapping[str, Floats], found: Sequence[Equilibrium], period: int) -> Spec:
+    """η(t) for each kind of learner, with a mark at one period."""
+    x = runs.time_axis(len(eta["surplus"]) - 1)
+    traces = runs.levels(found, x["range"])
+    traces.append(line(np.log1p([period] * 2), parts.SHARE, color=theme.HERE))
+    traces += [_marked(runs.over_time(eta[k], NAMES[k], _COLOURS[k]), k) for k in NAMES]
+    return chart("Buyers over time", x, parts.share_axis(), traces)
+
+
+@figure
+def ends(weights: Floats, predicted: Mapping[str, Floats], simulated: Mapping[str, Floats]) -> Spec:
+    """The final η against Δ, for weights that start at 0."""
+    traces = []
+    for kind, name in NAMES.items():
+        first = int(kind == "surplus")  # their end jumps at Δ = 0, so no line leads there
+        traces.append(line(weights[first:], predicted[kind][first:], color=_COLOURS[kind]))
+        traces.append(_marked(dots(weights, simulated[kind], name, _COLOURS[kind]), kind))
+    x, y = parts.share_axis("non-buyers' weight, Δ"), parts.share_axis("final share who buy, η")
+    return chart("Where they end up", x, y, traces)

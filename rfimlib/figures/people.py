@@ -1,0 +1,85 @@
+"""One person's sums, and a crowd drawn person by person."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rfimlib.checks import Floats
+from rfimlib.figures import parts, theme
+from rfimlib.figures.parts import Span, Spec, chart, dots, figure, joined, line
+
+_WORTH: Span = (-2.8, 4.3)
+_TASTES: Span = (-1.6, 3.2)
+_COLUMN_WIDTH = 0.2
+
+
+def _people(x: Floats, y: Floats, buys: NDArray[np.bool_], size: float) -> list[Spec]:
+    """Buyers are larger too, so colour is not the only sign."""
+    buyers = dots(x[buys], y[buys], "buys", theme.BUYER, size)
+    others = dots(x[~buys], y[~buys], "stays out", theme.NON_BUYER, size * 0.55)
+    return [trace | {"hoverinfo": "skip"} for trace in (buyers, others)]
+
+
+def _hidden_axis(span: Span) -> Spec:
+    return parts.axis("", span) | {"visible": False}
+
+
+@figure
+def grid(buys: NDArray[np.bool_], title: str = "The crowd", columns: int = 25) -> Spec:
+    """A dot for each person, in rows."""
+    row, column = np.divmod(np.arange(len(buys), dtype=float), columns)
+    x, y = _hidden_axis((-0.6, columns - 0.4)), _hidden_axis((row[-1] + 0.6, -1))
+    return chart(title, x, y, _people(column, row, buys, 10))
+
+
+@figure
+def line_up(tastes: Floats, buys: NDArray[np.bool_], cut_off: float) -> Spec:
+    """People stacked by taste, and the taste from which they buy."""
+    order = np.argsort(tastes)
+    column = (tastes[order] - tastes.min()) // _COLUMN_WIDTH
+    height = np.arange(len(column)) - np.searchsorted(column, column) + 1.0
+    x = tastes.min() + (column + 0.5) * _COLUMN_WIDTH
+    top = 5 * math.ceil(height.max() / 5) + 1
+    traces = _people(x, height, buys[order], 9)
+    traces.append(line([cut_off] * 2, [0, top], "breaks even", theme.HERE))
+    return chart(
+        "Everybody, by taste",
+        parts.axis("taste, x", _TASTES),
+        parts.axis("people", (0, top)),
+        traces,
+    )
+
+
+@figure
+def sums(delta: float, taste: float, bonus: float, surplus: float) -> Spec:
+    """The three parts of the surplus, each starting where the last one ended, and their total."""
+    ends = np.cumsum([0, delta, taste, bonus])
+    names = {0.0: "deal, δ", 1.0: "taste, x", 2.0: "crowd, jη", 3.0: "surplus, s"}
+    span = (-0.6, 3.6)
+    links = joined([[k, k + 1] for k in range(3)]), joined([[end] * 2 for end in ends[1:]])
+    traces = [
+        line(span, [0, 0], color=theme.SOFT, width=1),
+        line(*links, color=theme.SOFT, width=1),
+        parts.bars(range(3), np.diff(ends), color=theme.SERIES[5]) | {"base": ends[:-1]},
+        parts.bars(3, surplus, color=theme.BUYER if surplus >= 0 else theme.NON_BUYER),
+    ]
+    spec = chart(
+        "What buying is worth to you",
+        parts.axis("", span, names),
+        parts.axis("worth", _WORTH),
+        traces,
+    )
+    spec["layout"] |= {"barmode": "overlay", "bargap": 0.35}
+    return spec
+
+
+@figure
+def payoffs(alone: float, with_everybody: float, eta: float, payoff: float) -> Spec:
+    """What each choice pays as the crowd grows, and what the reader's choice paid."""
+    traces = [
+        line([0, 1], [alone, with_everybody], "if you buy", theme.BUYER),
+        line([0, 1], [0, 0], "if you stay out", theme.NON_BUYER),
+        parts.here(eta, payoff, "you"),
+    ]
+    return chart("Your payoff", parts.share_axis(), parts.axis("payoff", _WORTH), traces)

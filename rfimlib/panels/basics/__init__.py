@@ -1,0 +1,1 @@
+"""The start page and chapters 1 to 3."""
