@@ -75,10 +75,6 @@ class Panel:
         """The column of controls, from their widgets in order. A panel may group them."""
         return widgets
 
-    def consequences(self, name: str, value: Any) -> Mapping[str, Any]:
-        """Other controls that move when the reader moves this one."""
-        return {}
-
     def extras(self) -> list[Any]:
         """Further widgets for the column of controls. Their callbacks run inside `reporting`."""
         return []
