@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import rfimlib as rf
 from rfimlib import paper
-from rfimlib.paper.claims import discussion, myopic, outlook, procedure, reinforcement
+from rfimlib.paper.claims import discussion, equations, myopic, outlook, procedure, reinforcement
 from rfimlib.paper.claims.evidence import MYOPIC, Evidence, Finding
 from rfimlib.paper.ensembles import groups, is_split
 from rfimlib.paper.settings import PAPER_POINTS
@@ -98,6 +98,8 @@ def test_verdicts_follow_the_cases():
 def test_verdicts_do_not_depend_on_the_populations(seed):
     failing = {claim: f.verdict for claim, f in findings(seed).items() if f.verdict != "holds"}
     assert failing == {
+        equations.equation_9: "only in part",
+        equations.equation_13: "does not hold",
         myopic.bimodal: "only in part",
         reinforcement.saturation: "only in part",
         outlook.faster: "only in part",
@@ -108,6 +110,7 @@ def test_verdicts_do_not_depend_on_the_populations(seed):
 
 
 def test_measurements_match_known_values():
+    assert findings(0)[equations.equation_9].value == pytest.approx(0.888, abs=0.0005)
     assert findings(0)[outlook.same_end_for_eta].value == pytest.approx(0.477, abs=0.01)
     assert findings(0)[outlook.quantal].value < 0.01
     assert findings(0)[discussion.missed].value == 3  # all but weighted belief s-learning

@@ -23,7 +23,7 @@ _BINS = np.linspace(-0.01, 1.01, 52)
 
 def _by_start(x: Floats, y: Floats, start: str, error: Floats) -> Spec:
     """The random start's rings leave the other two visible where all three agree."""
-    symbol, size = theme.START_SYMBOLS[start], 6
+    symbol, size = theme.START_SYMBOLS[start], 7
     if start == "random":
         symbol, size = f"{symbol}-open", 8
     return dots(x, y, start, theme.STARTS[start], size, symbol, error)
@@ -44,6 +44,7 @@ def final_shares(
     """Mean η and its standard deviation against δ. `singles` are systems to show one by one."""
     bands = [phases.predicted_line(*curve) for curve in predicted]
     traces = [bands[0] | {axis: joined([band[axis] for band in bands]) for axis in "xy"}]
+    traces[0]["opacity"] = 0.28  # faint enough for the pessimists' pink to show on it
     traces += phases.demand_lines(nash)
     if len(singles[0]):
         shown = parts.visible(*singles, _SPAN, parts.SHARE, cells=200)

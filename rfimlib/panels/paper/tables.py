@@ -9,14 +9,16 @@ from rfimlib.panels.view import View
 from rfimlib.panels.wording import signed
 from rfimlib.paper.captions import MOST_DEVIATIONS
 from rfimlib.paper.settings import PAPER_POINTS
+from rfimlib.rules import RULES
 
 
 def _caption_row(found: paper.Comparison) -> list[str]:
     caption = found.caption
     j, delta = PAPER_POINTS[caption.point]
+    myopic = caption.rule == RULES["myopic"]
     distance = f"{found.deviations:.1f} deviations away"
     return [
-        f"{caption.figure}, {common.KINDS[caption.rule.estimates]}",
+        f"{caption.figure}, {'myopic' if myopic else common.KINDS[caption.rule.estimates]}",
         f"({caption.point}) j = {j}, δ = {signed(delta, 1)}",
         caption.start,
         f"{caption.eta:g}",
@@ -65,7 +67,9 @@ class Claims(common.Exhibit):
     key = "claims"
     heading = "The claims in the text"
     note = (
-        "The claims are in our words. Paired runs have the same people, and end alike if their η "
+        "The claims are in our words, with those that fail first. Sections 5.1, 5.2 and 5.3 are "
+        "about myopic, weighted belief and reinforcement learners. "
+        "Paired runs have the same people, and end alike if their η "
         "differs by at most 0.02; a claim that runs end alike needs 95% of them to. A setting is "
         "one j, δ and start. The tipping point is j = 4, δ = −1.85."
     )
@@ -74,6 +78,7 @@ class Claims(common.Exhibit):
     def draw(self, v: Values) -> View:
         findings = paper.check_claims(rng=v.seed)
         rows = [[c.section, c.text, f.text, f.verdict] for c, f in findings.items()]
+        rows.sort(key=lambda row: row[-1] == "holds")
         tally = Counter(finding.verdict for finding in findings.values())
         counts = ", ".join(f"“{verdict}” for {count}" for verdict, count in tally.most_common())
         columns = "section", "claim", "finding", "verdict"

@@ -1,12 +1,20 @@
 """The paper's qualitative claims, in its order, each with a check that decides its verdict."""
 
-from rfimlib.paper.claims import discussion, myopic, outlook, procedure, reinforcement, weighted
+from rfimlib.paper.claims import (
+    discussion,
+    equations,
+    myopic,
+    outlook,
+    procedure,
+    reinforcement,
+    weighted,
+)
 from rfimlib.paper.claims.evidence import Claim, Evidence, Finding
 from rfimlib.streams import Rng, seed_from
 
 CLAIMS = tuple(
     value
-    for module in (procedure, myopic, weighted, reinforcement, discussion, outlook)
+    for module in (equations, procedure, myopic, weighted, reinforcement, discussion, outlook)
     for value in vars(module).values()
     if isinstance(value, Claim)
 )

@@ -83,7 +83,7 @@ def below_nash(runs: Evidence) -> Finding:
     return exceeds(runs.curves(ev.MYOPIC)[others], learners)
 
 
-@claim("5.3", "All η-learners can end up buying only if δ is above √2.")
+@claim("5.3", "Under reinforcement, all η-learners can end up buying only if δ is above √2.")
 def saturation(runs: Evidence) -> Finding:
     below = phase_boundaries(0).delta_1 > DELTAS
     full = np.all(runs.curves(ev.REINFORCED_ETA)[:, :, below] == 1, axis=-1).sum(axis=(1, 2))
@@ -91,6 +91,6 @@ def saturation(runs: Evidence) -> Finding:
     return Finding(
         full == 0,
         optimists,
-        f"Optimists all buy at {optimists} of the {2 * below.sum()} settings below that; from the "
-        f"other starts it happens at {full.sum() - optimists}. The bound leaves out optimism.",
+        f"Optimists all buy in {optimists} of the {2 * below.sum()} markets below that; from the "
+        f"other starts it happens in {full.sum() - optimists}. The bound leaves out optimism.",
     )

@@ -77,7 +77,7 @@ def parallel_lines(runs: Evidence) -> Finding:
 @claim("5.2", "All η-learners buy, whatever the start, only once δ is above √2 − jΔ.")
 def saturation(runs: Evidence) -> Finding:
     def everybody(weight: float) -> tuple[Flags, Flags]:
-        """Whether all buy in every run, at the settings below the line and at those above."""
+        """Whether all buy in every run, in the markets below the line and at those above."""
         full = np.all(_eta_learners(runs, weight) == 1, axis=(0, -1))
         above = phase_boundaries([WEAK * weight, STRONG * weight]).delta_1[:, None] < DELTAS
         return full[~above], full[above]
@@ -86,6 +86,6 @@ def saturation(runs: Evidence) -> Finding:
     return Finding(
         ~below,
         below.sum(),
-        f"They do at {below.sum()} of the {below.size} settings below that line. Crossing it is "
-        f"not always enough: at Δ = 0.8, {np.sum(~above)} settings above it still fall short.",
+        f"They do in {below.sum()} of the {below.size} markets below that line. Crossing it is "
+        f"not always enough: at Δ = 0.8, {np.sum(~above)} markets above it still fall short.",
     )
