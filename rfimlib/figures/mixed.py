@@ -12,6 +12,8 @@ from rfimlib.figures.parts import Spec, chart, dots, figure, line
 from rfimlib.habits import Habits
 from rfimlib.run import Run
 
+INFORMED = "well-informed"
+
 
 class Averages(NamedTuple):
     """Long-run shares of buyers, one for each value `x` of a setting."""
@@ -19,6 +21,11 @@ class Averages(NamedTuple):
     x: Floats
     eta: Floats
     spread: Floats
+
+
+def _look(group: str) -> tuple[str, str]:
+    """A colour and a symbol. The well-informed look the same whoever they are mixed with."""
+    return (theme.SERIES[3], "triangle-up") if group == INFORMED else (theme.SERIES[2], "diamond")
 
 
 def _mark(x: float) -> Spec:
@@ -41,8 +48,9 @@ def by_share(
     ticks = {k / 4: f"{25 * k}%" for k in range(5)}
     x = parts.axis(f"{names[1]} in the crowd", (-0.03, 1.03), ticks)
     traces = [*_nash(found, x), _mark(share)]
-    for eta, name, color in zip(group_eta.T, names, theme.SERIES, strict=False):
-        traces.append(dots(crowd.x, eta, name, color, symbol="diamond"))
+    for eta, name in zip(group_eta.T, names, strict=True):
+        color, symbol = _look(name)
+        traces.append(dots(crowd.x, eta, name, color, 7, symbol))
     traces.append(dots(crowd.x, crowd.eta, "everybody", size=8, error=crowd.spread))
     return chart("Where each mixture ends up", x, parts.share_axis(), traces)
 
@@ -53,10 +61,11 @@ def groups_over_time(
 ) -> Spec:
     x = runs.time_axis(last)
     traces = _nash(found, x)
-    for eta, name, color in zip(run.group_eta.T, names, theme.SERIES, strict=False):
+    for eta, name in zip(run.group_eta.T, names, strict=True):
         if np.isfinite(eta[0]):
+            color, symbol = _look(name)
             trace = runs.over_time(eta, name, color)
-            trace["marker"]["symbol"] = "diamond"
+            trace["marker"]["symbol"] = symbol
             traces.append(trace)
     traces.append(runs.over_time(run.eta, "everybody"))
     return chart("One crowd at your setting", x, parts.share_axis(), traces)
@@ -114,7 +123,7 @@ def who_wavers(tastes: Floats, habits: Habits) -> Spec:
         for who, name, color in [
             (often == 0, "stays out", theme.NON_BUYER),
             (often == 1, "always buys", theme.BUYER),
-            ((often > 0) & (often < 1), "in and out", theme.SERIES[2]),
+            ((often > 0) & (often < 1), "in and out", theme.SERIES[1]),
         ]
     ]
     y = parts.share_axis("share of periods buying")

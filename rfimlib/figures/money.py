@@ -57,7 +57,7 @@ def willingness(amounts: Floats) -> Spec:
     bars = parts.bars((edges[1:] + edges[:-1]) / 2, counts, color=theme.NON_BUYER)
     x = _money_axis("willingness to pay, H", (edges[0], edges[-1]))
     y = parts.axis("people", (0, 1.05 * counts.max()))
-    return chart("What people would pay if nobody else bought", x, y, [bars])
+    return chart("What people would pay alone", x, y, [bars])
 
 
 @figure

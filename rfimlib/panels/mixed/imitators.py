@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import rfimlib as rf
+from rfimlib.figures.mixed import INFORMED
 from rfimlib.panels import market_controls as market
 from rfimlib.panels.controls import Slider
 from rfimlib.panels.mixed.two_groups import TwoGroups
@@ -23,7 +24,7 @@ class Imitators(Panel):
 
     def draw(self, v: Values) -> View:
         rules = rf.RULES["myopic"], rf.Imitation(v.imitation_rate)
-        names = "well-informed", "imitators"
+        names = INFORMED, "imitators"
         groups = TwoGroups(rf.Market(v.j, v.delta), rules, names, v.start, v.seed)
         run = groups.run(v.share)
         sentence = groups.describe(run)

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import rfimlib as rf
+from rfimlib.figures.mixed import INFORMED
 from rfimlib.panels import market_controls as market
 from rfimlib.panels.controls import Choice, Slider
 from rfimlib.panels.mixed.two_groups import TwoGroups
@@ -20,7 +21,7 @@ def rescue(
     delta: float, doubters: str = "weighted-fraction", start: str = "pessimistic", seed: int = 0
 ) -> TwoGroups:
     rules = DOUBTERS[doubters][1], rf.RULES["myopic"]
-    return TwoGroups(rf.Market(4, delta), rules, ("doubters", "well-informed"), start, seed)
+    return TwoGroups(rf.Market(4, delta), rules, ("doubters", INFORMED), start, seed)
 
 
 class Rescue(Panel):

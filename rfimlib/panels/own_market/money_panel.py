@@ -60,6 +60,12 @@ def _tipping(tips: rf.TippingPrices, prices: Ruler) -> str:
     return f"Demand {', and '.join(events)}." if events else "Demand has no tipping price."
 
 
+def _equilibria(lowest: float, highest: float) -> str:
+    if percent(lowest) == percent(highest):
+        return f"{percent(lowest)} buy in equilibrium"
+    return f"{percent(lowest)} buy in the lowest equilibrium and {percent(highest)} in the highest"
+
+
 def _row(start: str, run: rf.Run, money: rf.MoneyMarket, prices: Ruler) -> list[str]:
     buying, settles = percent(run.final_eta), "no"
     if run.settling_time is None:
@@ -90,7 +96,7 @@ class MoneyPanel(Panel):
     def scale(self, values: Values) -> Scale:
         return self.customers(values).scale
 
-    def consequences(self, name: str, value: Any) -> Mapping[str, Any]:
+    def also_moved(self, name: str, value: Any) -> Mapping[str, Any]:
         """Amounts that other customers would leave off the chart move onto it."""
         try:
             scale = self.scale(Values(**self.values | {name: value}))
@@ -134,7 +140,6 @@ class MoneyPanel(Panel):
         spans = values.span(v.social_value), prices.span(v.price)
         lines, grid = _lines(customers, spans[0]), np.linspace(*spans[1], 300)
         lowest, highest = demand_in_money(money, np.append(grid, v.price))
-        now = " or ".join(dict.fromkeys(map(percent, (lowest[-1], highest[-1]))))
         demand = {"price": grid, "lowest": lowest[:-1], "highest": highest[:-1]}
         amounts = money.mean + money.in_money(runs["random"].tastes)
         return View(
@@ -145,7 +150,7 @@ class MoneyPanel(Panel):
                 "time": figures.three_starts.spec(runs, LAST),
             },
             f"{customers.description} {_tipping(tips, prices)} "
-            f"At a price of {prices.text(v.price)}, {now} buy in equilibrium.",
+            f"At a price of {prices.text(v.price)}, {_equilibria(lowest[-1], highest[-1])}.",
             data=[
                 vars(lines),
                 {"social_value": v.social_value, **demand},
