@@ -15,6 +15,8 @@ RULE_COLOURS = {
     "proportional imitation": theme.SERIES[0],
     "proportional observation": theme.SERIES[1],
 }
+# Rules can coincide, and one must not hide another.
+_MARKERS = dict(zip(RULE_COLOURS, [(8, "circle-open"), (5, "circle"), (5, "diamond")], strict=True))
 ACTION_COLOURS = theme.SERIES[4], theme.SERIES[3]
 """Two arms, or the two actions of a game."""
 
@@ -32,17 +34,15 @@ class Entrant(NamedTuple):
 @figure
 def arms(bandit: im.Bandit) -> Spec:
     """The chance of each payoff of two arms that pay from 0 to 1, and their means."""
-    traces, labels = [], []
+    traces = []
     for place, (name, arm) in enumerate(bandit.arms.items()):
         colour, mean = ACTION_COLOURS[place], float(bandit.means[name])
         payoffs, chances = np.array(list(arm.items()), float).T
-        height = 1.08 + 0.09 * place
-        traces.append(parts.bars(payoffs, chances, str(name), colour) | {"width": 0.04})
-        traces.append(line([mean] * 2, [0, height - 0.04], "", colour, "dot", 1.5))
-        side = "left" if mean < 0.5 else "right"
-        labels.append(parts.label(mean, height, f"mean {mean:.3g}", colour, side))
-    chance = axis("chance", (0, 1.24), {0: "0", 0.5: "0.5", 1: "1"})
-    return chart("What each arm pays", axis("payoff", (-0.06, 1.06)), chance, traces, labels)
+        side_by_side = {"width": 0.024, "offset": 0.024 * (place - 1)}
+        traces.append(parts.bars(payoffs, chances, str(name), colour) | side_by_side)
+        traces.append(line([mean] * 2, [0, 1.04], f"its mean, {mean:.4g}", colour, "dot", 1.5))
+    x, y = axis("payoff", (-0.06, 1.06)), parts.share_axis("chance")
+    return chart("What each arm pays", x, y, traces)
 
 
 def _race(title: str, y: str, series: Mapping[str, tuple[ArrayLike, ArrayLike]]) -> Spec:
@@ -50,7 +50,7 @@ def _race(title: str, y: str, series: Mapping[str, tuple[ArrayLike, ArrayLike]])
     for name, (simulated, limit) in series.items():
         periods, colour = np.arange(np.size(limit)), RULE_COLOURS[name]
         traces += [line(periods, limit, "", colour, width=1.5)]
-        traces += [dots(periods, simulated, name, colour, 5)]
+        traces += [dots(periods, simulated, name, colour, *_MARKERS[name])]
     return chart(title, axis("period", (-1, periods[-1] + 1)), parts.share_axis(y), traces)
 
 

@@ -36,7 +36,7 @@ def trap(found: im.Counterexample | None, bounds: Span) -> Spec:
     """A two-action game that defeats a rule, with the state where it does."""
     y = axis("payoff", (bounds[0] - 0.4, bounds[1] + 0.4))
     if found is None or not isinstance(found.game, im.SymmetricGame):
-        note = parts.label(0, sum(bounds) / 2, "No game defeats this rule.")
+        note = parts.label(0, sum(bounds) / 2 + 0.5, "For this test, there is none.")
         return chart("The game that defeats it", _state_axis([""]), y, [], [note])
     table = found.game.table()
     at = list(table).index(found.state)

@@ -41,7 +41,7 @@ def test_imitate_if_better_leaves_the_better_arm():
     view = Luck(chance=0.4).view
     line, dots = heights(view, "shares")
     np.testing.assert_allclose(np.diff(line), line[:-1] * (1 - line[:-1]) * (0.4 - 0.6))
-    assert dots[-1] < 0.01 and view.sentence.startswith("Risky is better")
+    assert dots[-1] < 0.01 and view.sentence.startswith("The better arm is Risky")
 
 
 def test_meetings_against_their_closed_forms():
@@ -125,7 +125,7 @@ def test_when_a_good_rule_appears(edit, exist):
 
 def test_the_four_games_explain_themselves():
     assert ["LLL pays 1", "+1 in G1, −3 in G2, +1 in G3", "–", "none"] in FourGames().view.table
-    assert FourGames(g3=False).view.sentence.endswith("when LLL pays 1, switch L → R.")
+    assert FourGames(g3=False).view.sentence.endswith("LLL pays 1, all at once may switch L → R.")
     with pytest.raises(Unusable, match="at least one"):
         _ = FourGames(g1=False, g2=False, g3=False, g4=False).view
 
@@ -139,7 +139,7 @@ def test_an_undecided_search_is_not_reported_as_impossible():
 
 def test_bertrand_never_fails_and_cournot_does():
     assert list(Bertrand().view.result) == [4, 43 / 6]
-    assert all("none of the 165" in view.sentence for _, view in views(Bertrand(), cost=range(5)))
+    assert all("at all 165" in view.sentence for _, view in views(Bertrand(), cost=range(5)))
     view = Deviation(own=4).view
     assert list(view.result) == [-4 / 3, -20 / 3]
     assert view.sentence.startswith("You earn 8 and each rival 6, so they copy you.")

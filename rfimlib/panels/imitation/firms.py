@@ -33,9 +33,10 @@ def tests_plot(game: im.SymmetricGame, state: Sequence[int], x: Span, y: Span) -
 def tests_sentence(game: im.SymmetricGame, state: Sequence[int]) -> str:
     one, everybody = map(gain, both_tests(game, state))
     failures = sum(min(tests) < 0 for tests in everywhere(game).values())
+    record = f"fails a test at {failures} of the" if failures else "passes both tests at all"
     return (
         f"The expected improvement is {one}, and the change in average profit {everybody}. "
-        f"The rule fails a test at {failures or 'none'} of the {game.n_states} states."
+        f"The rule {record} {game.n_states} states."
     )
 
 

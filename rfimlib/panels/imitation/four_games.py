@@ -55,7 +55,8 @@ def _moves(rule: im.SwitchingRule) -> str:
 def _answer(kind: str, exists: bool | None, rule: im.SwitchingRule | None) -> str:
     if rule:
         seen = _seeing(rule.state, rule.payoffs)
-        return f"A non-trivial {kind} rule exists: when {seen}, switch {_moves(rule)}."
+        who = "a lone player" if kind == "improving" else "all at once"
+        return f"A non-trivial {kind} rule exists: when {seen}, {who} may switch {_moves(rule)}."
     if exists is None:
         return f"The search cannot decide whether a non-trivial {kind} rule exists."
     return f"No non-trivial {kind} rule exists."

@@ -54,8 +54,8 @@ class Meetings(Panel):
         drifts = [_drift(rule, v.safe, v.chance) for rule in RULES.values()]
         gains = [im.expected_improvement(bandit, rule, HALVES) for rule in RULES.values()]
         to_risky, to_safe = zip(*met.values(), strict=True)
-        winner = f"On Safe, you see a winner ({percent(v.chance)} of Risky): you copy"
-        loser = f"A loser on Risky ({percent(1 - v.chance)} of it), you see Safe: you copy"
+        winner = f"On Safe, you copy a winner ({percent(v.chance)} of Risky) with chance"
+        loser = f"As a loser ({percent(1 - v.chance)} of Risky), you copy Safe with chance"
         return View(
             {
                 "copying": bandits.copying.spec(np.array(_GAPS), curves, np.array(leads), met),

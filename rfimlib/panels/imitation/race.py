@@ -49,10 +49,10 @@ def rules_source(rules: Mapping[str, im.Rule]) -> str:
 
 
 def better_arm(bandit: im.Bandit) -> str:
-    (worse, low), (better, high) = sorted(bandit.means.items(), key=lambda arm: arm[1])
+    (_, low), (better, high) = sorted(bandit.means.items(), key=lambda arm: arm[1])
     if low == high:
         return f"Both arms pay {amount(low)} on average."
-    return f"{better} is better: it pays {amount(high)} on average, and {worse} {amount(low)}."
+    return f"The better arm is {better}: on average it pays {amount(high)}, against {amount(low)}."
 
 
 def _race(arms: Arms, rules: Mapping[str, im.Rule], start: dict[str, int], seed: int) -> View:

@@ -94,8 +94,8 @@ class Trap(Panel):
             for r, curve in chances.items()
         ]
         sentence = (
-            f"No game defeats this rule, but only because it is trivial: {_TRIVIAL[v.criterion]}. "
-            "It never takes a risk for the sake of something better."
+            "Your rule passes this test in every game, but only because it is trivial: "
+            f"{_TRIVIAL[v.criterion]}. It risks nothing that this test measures."
         )
         if found:
             sentence = _reason(found, rule, v.criterion)
