@@ -1,6 +1,7 @@
 """One buyer brings in the next: avalanches, threshold crowds and discounts."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rfimlib.avalanche import Avalanches
 from rfimlib.avalanche_sizes import SizeCounts
@@ -60,12 +61,12 @@ def size_law(counts: SizeCounts, sizes: Floats, expected: Floats) -> Spec:
 
 
 @figure
-def thresholds(needed: Floats, marked: int) -> Spec:
-    """Each person's threshold, against the number of people ahead of them in the queue."""
+def thresholds(needed: Floats, buys: NDArray[np.bool_], marked: int) -> Spec:
+    """Each person's threshold, and whether they end up buying."""
     n = len(needed)
     traces = [
-        line([0, n], [0, n], "people before them", theme.SOFT, width=1),
-        dots(np.arange(n), needed, "threshold", theme.NON_BUYER, 4),
+        dots(np.flatnonzero(buys), needed[buys], "buys", size=5),
+        dots(np.flatnonzero(~buys), needed[~buys], "out", theme.NON_BUYER, 5),
         parts.here(marked, needed[marked], "your person"),
     ]
     x = parts.axis("person", (-0.04 * n, 1.04 * n))

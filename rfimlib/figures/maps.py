@@ -17,7 +17,7 @@ _LOSS_TICKS = (0, 0.25, 1, 2, 4, 8)
 
 
 def _cells(values: "DataArray", colour: str, ticks: dict[float, str], name: str) -> Spec:
-    """Colour runs from the first tick to the last. It stays pale enough to show the lines."""
+    """Colour runs from the first tick to the last."""
     bar = {"tickvals": list(ticks), "ticktext": list(ticks.values()), "thickness": 10}
     return {
         "type": "heatmap",
@@ -27,8 +27,7 @@ def _cells(values: "DataArray", colour: str, ticks: dict[float, str], name: str)
         "zmin": min(ticks),
         "zmax": max(ticks),
         "colorscale": [[0, theme.PAPER], [1, colour]],
-        "opacity": 0.75,
-        "colorbar": bar | {"outlinewidth": 0, "ypad": 0, "tickfont": {"color": theme.SOFT}},
+        "colorbar": bar | {"outlinewidth": 0, "ypad": 8, "tickfont": {"color": theme.SOFT}},
         "hovertemplate": f"j = %{{x}}, δ = %{{y}}<br>{name}<extra></extra>",
         "showlegend": False,
     }
@@ -44,6 +43,7 @@ def _map(
     traces, labels = nash_lines(lines, critical_j, DELTA_SPAN)
     traces[1] |= {"name": "Nash lines", "showlegend": True}
     over = [trace | {"hoverinfo": "skip"} for trace in traces + marks]
+    labels = [text | {"bgcolor": theme.PAPER, "opacity": 0.85, "borderpad": 0} for text in labels]
     frame = {"showgrid": False, "showline": True, "mirror": True, "linecolor": theme.GRID}
     x, y = parts.axis("social influence, j", J_SPAN), parts.delta_axis(DELTA_SPAN)
     return chart(title, x | frame, y | frame, [cells, *over], labels)
@@ -61,7 +61,7 @@ def ends(
     """Final η, with the reader's point. `stretch` adds δ_L, drawn out along j by that factor."""
     marks = [] if point is None else [parts.here(*point)]
     if stretch is not None:
-        name = f"low branch ends, stretched × {stretch:.3g}"
+        name = f"cliff, stretched × {stretch:.3g}"
         marks.insert(
             0, parts.line(lines.j * stretch, lines.delta_l, name, theme.PREDICTION, width=4)
         )

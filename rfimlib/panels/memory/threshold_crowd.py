@@ -36,7 +36,7 @@ class ThresholdCrowd(Panel):
             ending = f"The chain breaks there, with {counted(buyers, 'buyer')} out of {PEOPLE}."
         return View(
             {
-                "thresholds": cascades.thresholds.spec(needed, v.person),
+                "thresholds": cascades.thresholds.spec(needed, run.buys, v.person),
                 "time": cascades.chain.spec(run.eta),
             },
             f"Person {v.person} waits for {counted(int(needed[v.person]), 'buyer')}. {ending}",
