@@ -27,6 +27,8 @@ def percents(j, delta):
 
 def test_the_toy_ends_at_7_percent_or_everybody_within_its_periods():
     toy = Toy(period=20)
+    labels = toy.view.plots["time"]["layout"]["annotations"]
+    assert [label["text"] for label in labels] == ["<b>about 7%</b>", "<b>100%</b>"]
     for hopeful in range(101):
         toy.set(hopeful=hopeful)
         eta = toy.view.result
@@ -37,17 +39,18 @@ def test_the_toy_ends_at_7_percent_or_everybody_within_its_periods():
 
 
 @pytest.mark.parametrize(
-    ("buys", "eta", "words"),
+    ("choice", "eta", "words"),
     [
-        (True, 0.75, "gain 0.70. Good"),
-        (True, 0.1, "lose 0.60"),
-        (False, 0.75, "missed a gain of 0.70"),
-        (False, 0.1, "would have lost 0.60"),
-        (True, 0.4, "break even"),
+        ("buy", 0.75, "gain 0.70. Good"),
+        ("buy", 0.1, "lose 0.60"),
+        ("out", 0.75, "missed a gain of 0.70"),
+        ("out", 0.1, "would have lost 0.60"),
+        ("buy", 0.4, "break even"),
+        ("undecided", 0.75, "Will you buy?"),
     ],
 )
-def test_one_buyer_is_told_what_the_choice_paid(buys, eta, words):
-    assert words in OneBuyer(buys=buys, eta=eta).view.sentence
+def test_one_buyer_is_told_what_the_choice_paid(choice, eta, words):
+    assert words in OneBuyer(choice=choice, eta=eta).view.sentence
 
 
 @pytest.mark.parametrize(("expected", "words"), [(0.1, "more"), (0.36, "true"), (0.8, "fewer")])
@@ -124,7 +127,7 @@ def test_knowing_more_helps_under_reinforcement_and_hurts_under_weighted_belief(
 
 
 def test_the_last_panel_says_so():
-    helps, hurts = Surprise().view.sentence.split("At Δ = 0.5")
+    helps, hurts = Surprise().view.sentence.split("weighted belief")
     assert "helps" in helps and "hurts" in hurts
     assert Surprise(start="optimistic").view.sentence.count("no difference") == 2
 

@@ -37,17 +37,34 @@ def crossing(
     return chart("The crowd's response", x, y, traces)
 
 
-@figure
-def path_so_far(
-    eta: Floats, period: int, found: Sequence[Equilibrium] = (), others: Sequence[Floats] = ()
-) -> Spec:
-    """η(t) up to one period, over the equilibria or over the paths from other starts."""
-    periods = np.arange(len(eta))
-    x = parts.axis("period", (-0.6, len(eta) - 0.4))
-    traces = levels(found, x["range"])
-    if others:
-        fan = joined([periods] * len(others)), joined(others)
-        traces.append(line(*fan, "other starts", theme.NON_BUYER, width=1) | {"opacity": 0.6})
+def _periods(eta: Floats) -> Spec:
+    return parts.axis("period", (-0.6, len(eta) - 0.4))
+
+
+def _so_far(eta: Floats, period: int) -> Spec:
     thread = {"mode": "lines+markers", "line": {"color": theme.BUYER, "width": 2}}
-    traces.append(dots(periods[: period + 1], eta[: period + 1], "this run", size=7) | thread)
+    return dots(np.arange(period + 1), eta[: period + 1], "this run", size=7) | thread
+
+
+@figure
+def path_so_far(eta: Floats, period: int, found: Sequence[Equilibrium] = ()) -> Spec:
+    """η(t) up to one period, over the equilibria."""
+    x = _periods(eta)
+    traces = [*levels(found, x["range"]), _so_far(eta, period)]
     return chart("Buyers over time", x, parts.share_axis(), traces)
+
+
+@figure
+def fates(eta: Floats, period: int, others: Sequence[Floats]) -> Spec:
+    """η(t) up to one period, over the paths from other starts, for readers who have not met η."""
+    fan = joined([np.arange(len(path)) for path in others]), joined(others)
+    traces = [line(*fan, "other starts", theme.NON_BUYER, width=1), _so_far(eta, period)]
+    ticks = {share: f"{share:.0%}" for share in (0, 0.25, 0.5, 0.75, 1)}
+    y = parts.axis("share who buy", parts.SHARE, ticks)
+    ends = np.array([path[-1] for path in others])
+    low, high = float(np.median(ends[ends <= ends.mean()])), ends.max()
+    labels = [
+        parts.label(len(eta) - 1, low + 0.07, f"<b>about {low:.0%}</b>", theme.INK, "right"),
+        parts.label(len(eta) - 1, high - 0.07, f"<b>{high:.0%}</b>", theme.INK, "right"),
+    ]
+    return chart("Buyers over time", _periods(eta), y, traces, labels)

@@ -10,9 +10,9 @@ from rfimlib.figures import parts, runs, theme
 from rfimlib.figures.parts import Spec, chart, dots, figure, line
 
 NAMES = {"surplus": "s-learners", "fraction": "η-learners"}
-_COLOURS = dict(zip(NAMES, theme.SERIES, strict=False))
+_COLOURS = {"surplus": theme.SERIES[0], "fraction": theme.SERIES[2]}
 # A ring around a dot keeps both in sight where the two kinds agree.
-_MARKERS = {"surplus": {"size": 6}, "fraction": {"size": 11, "symbol": "circle-open"}}
+_MARKERS = {"surplus": {"size": 7}, "fraction": {"size": 12, "symbol": "circle-open"}}
 
 
 def _marked(trace: Spec, kind: str) -> Spec:

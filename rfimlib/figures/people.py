@@ -9,7 +9,7 @@ from rfimlib.checks import Floats
 from rfimlib.figures import parts, theme
 from rfimlib.figures.parts import Span, Spec, chart, dots, figure, joined, line
 
-_WORTH: Span = (-2.8, 4.3)
+_WORTH: Span = (-2.6, 4.4)
 _TASTES: Span = (-1.6, 3.2)
 _COLUMN_WIDTH = 0.2
 
@@ -52,34 +52,39 @@ def line_up(tastes: Floats, buys: NDArray[np.bool_], cut_off: float) -> Spec:
 
 
 @figure
-def sums(delta: float, taste: float, bonus: float, surplus: float) -> Spec:
-    """The three parts of the surplus, each starting where the last one ended, and their total."""
+def sums(delta: float, taste: float, bonus: float, surplus: float | None) -> Spec:
+    """The parts of the surplus, each starting where the last one ended. None hides their total."""
     ends = np.cumsum([0, delta, taste, bonus])
     names = {0.0: "deal, δ", 1.0: "taste, x", 2.0: "crowd, jη", 3.0: "surplus, s"}
-    span = (-0.6, 3.6)
+    x = parts.axis("", (-0.6, 3.6), names) | {"showgrid": False}
     links = joined([[k, k + 1] for k in range(3)]), joined([[end] * 2 for end in ends[1:]])
     traces = [
-        line(span, [0, 0], color=theme.SOFT, width=1),
-        line(*links, color=theme.SOFT, width=1),
-        parts.bars(range(3), np.diff(ends), color=theme.SERIES[5]) | {"base": ends[:-1]},
-        parts.bars(3, surplus, color=theme.BUYER if surplus >= 0 else theme.NON_BUYER),
+        line(x["range"], [0, 0], color=theme.SOFT, width=1),
+        line(*links, color=theme.SOFT, dash="dot", width=1),
+        parts.bars(range(3), np.diff(ends), color=theme.SOFT) | {"base": ends[:-1]},
     ]
-    spec = chart(
-        "What buying is worth to you",
-        parts.axis("", span, names),
-        parts.axis("worth", _WORTH),
-        traces,
-    )
+    texts = [f"{part:+z.2f}".replace("-", "−") for part in (delta, taste, bonus, surplus or 0)]
+    if surplus is None:
+        texts[-1] = "?"
+    else:
+        traces.append(
+            parts.bars(3, surplus, color=theme.BUYER if surplus >= 0 else theme.NON_BUYER)
+        )
+    tops = np.maximum(ends, np.roll(ends, -1))
+    labels = [parts.label(k, tops[k] + 0.3, text, theme.INK) for k, text in enumerate(texts)]
+    spec = chart("What buying is worth to you", x, parts.axis("worth", _WORTH), traces, labels)
     spec["layout"] |= {"barmode": "overlay", "bargap": 0.35}
     return spec
 
 
 @figure
-def payoffs(alone: float, with_everybody: float, eta: float, payoff: float) -> Spec:
-    """What each choice pays as the crowd grows, and what the reader's choice paid."""
+def payoffs(alone: float, with_everybody: float, eta: float, payoff: float | None) -> Spec:
+    """What each choice pays as the crowd grows, and what the reader's paid, once it is made."""
     traces = [
         line([0, 1], [alone, with_everybody], "if you buy", theme.BUYER),
         line([0, 1], [0, 0], "if you stay out", theme.NON_BUYER),
-        parts.here(eta, payoff, "you"),
+        line([eta, eta], _WORTH, color=theme.HERE, width=1),
     ]
+    if payoff is not None:
+        traces.append(parts.here(eta, payoff, "you"))
     return chart("Your payoff", parts.share_axis(), parts.axis("payoff", _WORTH), traces)

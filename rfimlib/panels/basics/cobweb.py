@@ -48,7 +48,7 @@ class Cobweb(Panel):
 class Fold(Panel):
     """The cobweb at δ = −2, where a stronger j bends the curve across the diagonal again."""
 
-    key = "fold"
+    key = "steeper-curve"
     controls = (replace(market_controls.J, default=2.0), FIRST)
 
     def draw(self, v: Values) -> View:

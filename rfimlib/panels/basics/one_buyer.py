@@ -6,9 +6,11 @@ from rfimlib.panels.basics.shared import GENTLE, opening
 from rfimlib.panels.controls import Choice, Slider
 from rfimlib.panels.panel import Panel, Values
 from rfimlib.panels.view import View
-from rfimlib.panels.wording import signed
+from rfimlib.panels.wording import percent
 
-BUYS = Choice("buys", "Your choice", False, {False: "stay out", True: "buy"})
+CHOICE = Choice(
+    "choice", "Your choice", "undecided", {"undecided": "not yet", "out": "stay out", "buy": "buy"}
+)
 ETA = Slider("eta", "Share who buy", 0.75, 0, 1, 0.01, symbol="η")
 TASTE = Slider(
     "taste",
@@ -22,11 +24,13 @@ TASTE = Slider(
 )
 
 
-def _verdict(buys: bool, worth: float) -> str:
+def _verdict(choice: str, worth: float, eta: float) -> str:
+    if choice == "undecided":
+        return f"{percent(eta)} of the others buy. Will you buy?"
     size = f"{abs(worth):.2f}"
     if worth == 0:
         return "You break even: buying and staying out both pay 0."
-    if buys:
+    if choice == "buy":
         gain, loss = f"gain {size}. Good choice", f"lose {size}. Staying out would have paid 0"
         return f"You buy, and {gain if worth > 0 else loss}."
     missed, spared = f"You missed a gain of {size}", f"Good choice: buying would have lost {size}"
@@ -35,17 +39,18 @@ def _verdict(buys: bool, worth: float) -> str:
 
 class OneBuyer(Panel):
     key = "one-buyer"
-    controls = (BUYS, ETA, TASTE)
+    controls = (CHOICE, ETA, TASTE)
 
     def draw(self, v: Values) -> View:
         alone, worth, with_everybody = surplus(GENTLE, v.taste, [0, v.eta, 1]).tolist()
-        payoff = worth if v.buys else 0.0
+        payoff = {"buy": worth, "out": 0.0}.get(v.choice)
+        total = None if payoff is None else worth
         return View(
             {
-                "sums": people.sums.spec(GENTLE.delta, v.taste, worth - alone, worth),
+                "sums": people.sums.spec(GENTLE.delta, v.taste, worth - alone, total),
                 "payoff": people.payoffs.spec(alone, with_everybody, v.eta, payoff),
             },
-            f"Your surplus is {signed(worth)}. {_verdict(v.buys, worth)}",
+            _verdict(v.choice, worth, v.eta),
             data=[vars(v) | {"surplus": worth, "payoff": payoff}],
             code=opening(GENTLE, "surplus")
             + f"result = surplus(market, taste={v.taste}, eta={v.eta})",

@@ -46,8 +46,8 @@ class Surprise(Panel):
         pairs = np.column_stack(list(simulated.values()))
         return View(
             {"ends": knowledge.ends.spec(WEIGHTS, predicted, simulated)},
-            f"At Δ = 0 knowing more {_comparison(*pairs[0])}. "
-            f"At Δ = 0.5 it {_comparison(*pairs[STEPS // 2])}.",
+            f"Under reinforcement (Δ = 0) knowing more {_comparison(*pairs[0])}. "
+            f"Under weighted belief (Δ = 0.5) it {_comparison(*pairs[STEPS // 2])}.",
             data=[
                 {"estimates": k, "nonbuyer_weight": WEIGHTS, "eta": eta, "predicted": predicted[k]}
                 for k, eta in simulated.items()

@@ -15,15 +15,14 @@ from rfimlib.panels.wording import percent
 PEOPLE, LAST = 400, 20
 HOPEFUL = Slider(
     "hopeful",
-    "Expect it to catch on",
+    "Expect it to catch on (%)",
     60,
     0,
     100,
     1,
-    symbol="%",
     help="These people buy at once. The rest wait and see",
 )
-PERIOD = Player("period", "Period", 0, counts(*range(LAST + 1)), symbol="t")
+PERIOD = Player("period", "Period", 0, counts(*range(LAST + 1)))
 
 
 @cache
@@ -59,7 +58,7 @@ class Toy(Panel):
         return View(
             {
                 "people": people.grid.spec(run.history.buys[v.period], f"{PEOPLE} people"),
-                "time": crossing.path_so_far.spec(run.eta, v.period, others=others),
+                "time": crossing.fates.spec(run.eta, v.period, others),
             },
             _story(run, v.period),
             data=[{"period": np.arange(LAST + 1), "eta": run.eta}],
