@@ -13,6 +13,8 @@ from rfimlib.prediction import predict_curve
 from rfimlib.tastes import Population
 
 _MOST_VALUES = 10_000
+_HAIR = 1e-8
+"""A step in δ that clears rounding, yet moves a share at a fold by only about its square root."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,3 +45,17 @@ def demand_in_money(money: MoneyMarket, prices: ArrayLike) -> tuple[Floats, Floa
         for start in ("pessimistic", "optimistic")
     )
     return lowest, highest
+
+
+def tipping_jumps(money: MoneyMarket) -> tuple[Floats, Floats]:
+    """The share of buyers just before and just after the take-off, and the same for the collapse.
+
+    Both are NaN where there is no tipping price.
+    """
+    tips = checks.instance("money", money, MoneyMarket).tipping_prices
+    across = _HAIR * money.spread * np.array([-1, 1])
+
+    def shares(prices: Floats, branch: int) -> Floats:
+        return prices if np.isnan(prices).any() else demand_in_money(money, prices)[branch]
+
+    return shares(tips.take_off - across, 0), shares(tips.collapse + across, 1)

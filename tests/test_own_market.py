@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 import rfimlib as rf
-from rfimlib.money_curves import demand_in_money, tipping_lines
+from rfimlib.money_curves import demand_in_money, tipping_jumps, tipping_lines
 from rfimlib.money_distributions import SHAPES, money_distribution
 from rfimlib.panels.own_market import answers, exercises
 from rfimlib.panels.own_market.distribution import OwnDistribution
@@ -52,6 +52,14 @@ def test_four_customers_worked_by_hand():
     np.testing.assert_equal([lines.take_off, lines.collapse], [[math.nan, 10], [math.nan, 17]])
     lowest, highest = demand_in_money(money, [10, 10.5, 13, 17, 17.5])
     assert (lowest.tolist(), highest.tolist()) == ([1, 0, 0, 0, 0], [1, 1, 1, 0.75, 0])
+    np.testing.assert_equal(tipping_jumps(money), ([0, 1], [0.75, 0]))
+
+
+def test_the_triangle_jumps_at_its_fold():
+    money = rf.MoneyMarket(money_distribution("triang", 20, 5), price=0, social_value=20)
+    up, down = tipping_jumps(money)
+    assert up == pytest.approx([(rf.critical_j() / 4) ** 2, 1], abs=1e-3)
+    assert down[0] == 1 and down[1] < 0.01
 
 
 @settings(max_examples=30)

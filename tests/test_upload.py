@@ -8,6 +8,7 @@ pytestmark = pytest.mark.browser
 
 HEADING = "<i>price</i>"
 SURVEY = f"age;{HEADING}\n20;10.000\n21;9.000\n22;8.000\n23;1.000".encode()
+TIPPING = "falls to 10,000, and drops from 75% to 0% when the price rises above 17,000"
 
 
 def test_a_reader_uploads_mends_and_shares_a_survey(server, page):
@@ -45,11 +46,11 @@ def test_a_reader_uploads_mends_and_shares_a_survey(server, page):
     social_value = panel.get_by_role("spinbutton", name="Social value")
     social_value.fill("12000")
     social_value.press("Enter")
-    shows(sentence, "falls to 10,000, and collapses when the price rises above 17,000")
+    shows(sentence, TIPPING)
     page.wait_for_url("**own-survey.social_value=12000**")
     assert "class" not in page.url
 
     page.reload()
     shows(notices, "a link never carries the file")
     upload("again.csv", b"price\n10000\n9000\n8000\n1000")
-    shows(sentence, "falls to 10,000, and collapses when the price rises above 17,000")
+    shows(sentence, TIPPING)

@@ -12,12 +12,12 @@ import rfimlib as rf
 from rfimlib.figures import money as figures
 from rfimlib.figures.parts import Span
 from rfimlib.kernel.records import STARTS
-from rfimlib.money_curves import TippingLines, demand_in_money, tipping_lines
+from rfimlib.money_curves import TippingLines, demand_in_money, tipping_jumps, tipping_lines
 from rfimlib.panels import market_controls as market
 from rfimlib.panels.own_market.scales import LARGEST_AMOUNT, Amount, Ruler, Scale
 from rfimlib.panels.panel import Panel, Values
 from rfimlib.panels.view import Unusable, View
-from rfimlib.panels.wording import counted, percent, source
+from rfimlib.panels.wording import percent, source
 from rfimlib.tastes import TastesLike
 
 LAST = 1000
@@ -48,12 +48,14 @@ def _lines(customers: Customers, span: Span) -> TippingLines:
     return tipping_lines(money, np.linspace(*span, 81))
 
 
-def _tipping(tips: rf.TippingPrices, prices: Ruler) -> str:
+def _tipping(money: rf.MoneyMarket, prices: Ruler) -> str:
+    """The size of each jump is given too, since a survey's largest can be tiny."""
+    tips, (up, down) = money.tipping_prices, tipping_jumps(money)
     events = [
-        f"{event} {prices.text(price)}"
-        for event, price in [
-            ("takes off when the price falls to", tips.take_off),
-            ("collapses when the price rises above", tips.collapse),
+        f"{moves} from {' to '.join(map(percent, jump))} when {change} {prices.text(price)}"
+        for moves, jump, change, price in [
+            ("jumps", up, "the price falls to", tips.take_off),
+            ("drops", down, "the price rises above", tips.collapse),
         ]
         if not math.isnan(price)
     ]
@@ -71,7 +73,7 @@ def _row(start: str, run: rf.Run, money: rf.MoneyMarket, prices: Ruler) -> list[
     if run.settling_time is None:
         buying += f" on average, ± {100 * run.fluctuation:.1f} points"
     else:
-        settles = f"after {counted(run.settling_time, 'period')}"
+        settles = f"in period {run.settling_time:,}"
     gain = prices.text(float(money.in_money(run.welfare)))
     return [start, buying, settles, "yes" if run.is_nash else "no", gain]
 
@@ -149,7 +151,7 @@ class MoneyPanel(Panel):
                 "people": figures.willingness.spec(amounts),
                 "time": figures.three_starts.spec(runs, LAST),
             },
-            f"{customers.description} {_tipping(tips, prices)} "
+            f"{customers.description} {_tipping(money, prices)} "
             f"At a price of {prices.text(v.price)}, {_equilibria(lowest[-1], highest[-1])}.",
             data=[
                 vars(lines),
