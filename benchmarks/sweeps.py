@@ -69,7 +69,3 @@ def main():
     table("Sweeps of 41 δ × 3 starts, mean of j = 1 and 4", header, against_numpy())
     header = ["Mesa, extrapolated from 1 system of 100", "sweep", "ratio"]
     table("One panel of the paper", header, against_mesa())
-
-
-if __name__ == "__main__":
-    main()

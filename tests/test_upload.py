@@ -14,7 +14,7 @@ TIPPING = "falls to 10,000, and drops from 75% to 0% when the price rises above 
 def test_a_reader_uploads_mends_and_shares_a_survey(server, page):
     from playwright.sync_api import expect
 
-    panel = page.locator(".rf-own-survey")
+    panel = page.locator(".rf-panel-own-survey")
     sentence, notices = panel.locator(".rf-sentence"), panel.locator(".rf-notices")
 
     def upload(name, content):

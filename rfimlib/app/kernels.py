@@ -34,9 +34,14 @@ class Kernels(AsyncMappingKernelManager):  # type: ignore[misc]
         self._arriving: set[str] = set()
         self._refill: asyncio.Task[None] | None = None
 
-    async def start_kernel(self, **options: Any) -> str:
+    def _is_full(self) -> bool:
         self._visitors &= self._kernels.keys() | self._arriving
-        if len(self._visitors) >= self.max_visitors:
+        return bool(len(self._visitors) >= self.max_visitors)
+
+    async def start_kernel(self, **options: Any) -> str:
+        if self._is_full():
+            await asyncio.sleep(1)  # a reader who turns the page is about to give a place back
+        if self._is_full():
             raise HTTPError(503, "all %d places are taken", self.max_visitors)
         self.keep_spares(self.refill_delay)
         # The place is taken before anything is awaited, so a rush cannot overshoot the cap.
@@ -45,7 +50,7 @@ class Kernels(AsyncMappingKernelManager):  # type: ignore[misc]
         self._arriving.add(kernel_id)
         try:
             if kernel_id in self and not await self.get_kernel(kernel_id).is_alive():
-                await self.shutdown_kernel(kernel_id, now=True)
+                await self.shutdown_kernel(kernel_id)
             if kernel_id not in self:
                 await super().start_kernel(kernel_id=kernel_id, **options)
             self.get_kernel(kernel_id).last_activity = datetime.now(UTC)
@@ -70,6 +75,12 @@ class Kernels(AsyncMappingKernelManager):  # type: ignore[misc]
     async def cull_kernel_if_idle(self, kernel_id: str) -> None:
         if kernel_id not in self._spares:
             await super().cull_kernel_if_idle(kernel_id)
+
+    async def shutdown_kernel(
+        self, kernel_id: str, now: bool = True, restart: bool = False
+    ) -> None:
+        """A page's kernel has nothing to save, so it is not asked politely."""
+        await super().shutdown_kernel(kernel_id, now=True, restart=restart)
 
     async def close(self) -> None:
         self.max_visitors = 0

@@ -75,7 +75,7 @@ def phase_diagram(
 
 def demand_lines(branches: Sequence[Branch]) -> list[Spec]:
     traces = []
-    for stable, name, dash in (True, "Nash", "solid"), (False, "unstable", "dash"):
+    for stable, name, dash in (True, "stable Nash", "solid"), (False, "unstable", "dash"):
         if chosen := [branch for branch in branches if branch.stable == stable]:
             delta, eta = joined([b.delta for b in chosen]), joined([b.eta for b in chosen])
             traces.append(line(delta, eta, name, dash=dash, width=2 if stable else 1.5))

@@ -31,7 +31,7 @@ def over_time(eta: Floats, name: str = "", color: str = theme.BUYER) -> Spec:
 def levels(found: Sequence[Equilibrium], span: ArrayLike) -> list[Spec]:
     """Equilibria as level lines."""
     traces = []
-    for stable, name, dash in (True, "Nash", "solid"), (False, "unstable", "dash"):
+    for stable, name, dash in (True, "stable Nash", "solid"), (False, "unstable", "dash"):
         if etas := [[e.eta, e.eta] for e in found if e.stable == stable]:
             traces.append(
                 line(joined([span] * len(etas)), joined(etas), name, dash=dash, width=1.2)

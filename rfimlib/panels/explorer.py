@@ -1,7 +1,6 @@
 """The explorer: every control, and four linked views of one run."""
 
 import math
-from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any, ClassVar
 
@@ -92,9 +91,6 @@ class Explorer(Panel):
         },
     }
     clickable = ("phases",)
-
-    def clicked(self, plot: str, x: float, y: float) -> Mapping[str, Any]:
-        return {"j": market.J.nearest(x), "delta": market.DELTA.nearest(y)}
 
     def draw(self, v: Values) -> View:
         where, rule = rf.Market(v.j, v.delta, v.tastes), _rule(v)

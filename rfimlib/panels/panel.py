@@ -13,7 +13,7 @@ import ipywidgets
 
 from rfimlib import checks
 from rfimlib.panels import links
-from rfimlib.panels.controls import Control, Seed
+from rfimlib.panels.controls import Control, Seed, Slider
 from rfimlib.panels.screen import Screen, skin
 from rfimlib.panels.view import Unusable, View
 
@@ -64,8 +64,11 @@ class Panel:
         raise NotImplementedError
 
     def clicked(self, plot: str, x: float, y: float) -> Mapping[str, Any]:
-        """The controls that a click at these coordinates sets."""
-        raise NotImplementedError
+        """The controls that a click at these coordinates sets: by default, the sliders j and δ."""
+        sliders = {
+            name: checks.instance(name, self.declared[name], Slider) for name in ("j", "delta")
+        }
+        return {"j": sliders["j"].nearest(x), "delta": sliders["delta"].nearest(y)}
 
     def also_moved(self, name: str, value: Any) -> Mapping[str, Any]:
         """Other controls that change when the reader moves this one. `values` has not changed."""
@@ -201,4 +204,4 @@ class Panel:
             fold = ipywidgets.ToggleButton(description="More").add_class("rf-fold")
             column += [fold, box(dressed(list(self.more)), "rf-more")]
         inside = [skin(), box(column, "rf-controls"), self._screen]
-        return box([box(inside, "rf-panel").add_class(f"rf-{self.key}")], "rf")
+        return box([box(inside, "rf-panel").add_class(f"rf-panel-{self.key}")], "rf")

@@ -1,7 +1,6 @@
 """The equilibria at every price, and then in every market."""
 
 from collections.abc import Mapping
-from typing import Any
 
 import rfimlib as rf
 from rfimlib.figures import crossing, phases
@@ -52,9 +51,6 @@ class PhaseDiagram(Panel):
     key = "phase-diagram"
     controls = (J, DELTA, market_controls.TASTES)
     clickable = ("phases",)
-
-    def clicked(self, plot: str, x: float, y: float) -> Mapping[str, Any]:
-        return {"j": J.nearest(x), "delta": DELTA.nearest(y)}
 
     def draw(self, v: Values) -> View:
         lines, cusp = theory.boundaries(v.tastes), rf.critical_j(v.tastes)

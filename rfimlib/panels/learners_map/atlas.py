@@ -17,7 +17,7 @@ _LEARNING_RATE = replace(market.LEARNING_RATE, default=0.5, low=0.2, step=0.1)
 _NONBUYER_WEIGHT = replace(market.NONBUYER_WEIGHT, default=0.5, high=1)
 
 
-class MyopicMap(grid.CellPanel):
+class MyopicMap(Panel):
     key = "myopic-map"
     controls = (_START, grid.J, grid.DELTA, market.SEED)
     clickable = ("ends", "losses")
@@ -26,7 +26,7 @@ class MyopicMap(grid.CellPanel):
         return _view(v, rf.RULES["myopic"], beliefs=False)
 
 
-class LearnersMap(grid.CellPanel):
+class LearnersMap(Panel):
     key = "learners-map"
     controls = (
         replace(market.ESTIMATES, default="fraction"),

@@ -1,6 +1,5 @@
 """The cells of the chapter's maps, and the two sliders that pick one."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
@@ -10,23 +9,16 @@ import numpy as np
 import rfimlib as rf
 from rfimlib.figures.phases import DELTA_SPAN, J_SPAN
 from rfimlib.panels import market_controls as market
-from rfimlib.panels.panel import Panel
 from rfimlib.panels.wording import source
 
 if TYPE_CHECKING:
     from xarray import Dataset
 
+# A click then picks the middle of a cell, so the run that opens is the one that coloured it.
 J = replace(market.J, step=0.2)
 DELTA = replace(market.DELTA, step=0.1)
 JS = np.linspace(*J_SPAN, 31).round(1)
 DELTAS = np.linspace(*DELTA_SPAN, 61).round(1)
-
-
-class CellPanel(Panel):
-    """A click picks the middle of a cell, so the run that opens is the one that coloured it."""
-
-    def clicked(self, plot: str, x: float, y: float) -> Mapping[str, Any]:
-        return {"j": J.nearest(x), "delta": DELTA.nearest(y)}
 
 
 @lru_cache(maxsize=8)

@@ -7,14 +7,14 @@ from rfimlib.figures import maps
 from rfimlib.panels import market_controls as market
 from rfimlib.panels import theory
 from rfimlib.panels.learners_map import grid
-from rfimlib.panels.panel import Values
+from rfimlib.panels.panel import Panel, Values
 from rfimlib.panels.view import View
 from rfimlib.panels.wording import percent
 
 _START = "pessimistic"
 
 
-class Stretch(grid.CellPanel):
+class Stretch(Panel):
     key = "stretch"
     controls = (
         replace(market.NONBUYER_WEIGHT, default=1.0, low=0.1, high=1),

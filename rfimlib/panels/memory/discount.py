@@ -5,12 +5,13 @@ from functools import cache
 import numpy as np
 
 import rfimlib as rf
+from rfimlib.best_reply import typical_tastes
 from rfimlib.discount import Sale, cheapest_discount, try_discount
 from rfimlib.figures import cascades
 from rfimlib.panels.controls import Slider
 from rfimlib.panels.panel import Panel, Values
 from rfimlib.panels.view import View
-from rfimlib.panels.wording import percent, source
+from rfimlib.panels.wording import percent
 
 DISCOUNT = Slider("discount", "Discount", 0.4, 0, 2.5, 0.01, symbol="d", help="It is added to δ")
 PERIODS = Slider("periods", "Periods it lasts", 8, 1, 30, 1, symbol="T")
@@ -21,8 +22,7 @@ _PEOPLE, _LAST = 1000, 40
 @cache
 def even_market() -> rf.Market:
     """Tastes are evenly spread quantiles, so luck plays no part in the puzzle."""
-    tastes = ENDLESS.crowd.quantile((np.arange(_PEOPLE) + 0.5) / _PEOPLE)
-    return rf.Market(ENDLESS.j, ENDLESS.delta, tastes)
+    return rf.Market(ENDLESS.j, ENDLESS.delta, typical_tastes(_PEOPLE))
 
 
 @cache
@@ -65,11 +65,9 @@ class CheapestDiscount(Panel):
             _verdict(sale),
             data=[{"period": np.arange(len(run.eta)) + 1, "delta": run.delta, "eta": run.eta}],
             code=(
-                "import numpy as np\nimport rfimlib as rf\n"
+                "import rfimlib as rf\nfrom rfimlib.best_reply import typical_tastes\n"
                 "from rfimlib.discount import try_discount\n\n"
-                f"market = {source(ENDLESS)}\n"
-                f"tastes = market.crowd.quantile((np.arange({_PEOPLE}) + 0.5) / {_PEOPLE})\n"
-                "market = rf.Market(market.j, market.delta, tastes)\n"
+                f"market = rf.Market({ENDLESS.j}, {ENDLESS.delta}, typical_tastes({_PEOPLE}))\n"
                 f"sale = try_discount(market, discount={v.discount}, periods={v.periods})\n"
                 "result = sale.cost, sale.tips"
             ),

@@ -70,9 +70,20 @@ class Plot {
     this.resizes = new ResizeObserver(([{ contentRect }]) => {
       this.size = { width: contentRect.width, height: contentRect.height };
       this.em = parseFloat(getComputedStyle(this.frame).fontSize);
-      this.draw();
+      this.schedule();
     });
     this.resizes.observe(this.frame);
+    this.scrolls = new IntersectionObserver((entries) => {
+      this.inView = entries.at(-1).isIntersecting;
+      if (this.timer) this.schedule();
+    });
+    this.scrolls.observe(this.frame);
+  }
+
+  // Updates that queue up are drawn once, and plots out of view wait for a pause.
+  schedule() {
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => ((this.timer = null), this.draw()), this.inView ? 0 : 400);
   }
 
   draw() {
@@ -82,6 +93,7 @@ class Plot {
     const { data, layout } = JSON.parse(dark ? this.json.replace(/#\w{6}/g, recolour) : this.json);
     const { em } = this;
     const margin = { l: 4.4 * em, r: em, t: 0.4 * em, b: 3.2 * em, autoexpand: false };
+    if (layout.yaxis.visible === false) margin.l = margin.b = em;
     if (data.some((trace) => trace.colorbar)) margin.r = 5 * em;
     Object.assign(layout, this.size, { margin, showlegend: false });
     layout.font.size = em;
@@ -122,7 +134,9 @@ class Plot {
   }
 
   remove() {
+    clearTimeout(this.timer);
     this.resizes.disconnect();
+    this.scrolls.disconnect();
     Plotly.purge(this.graph);
     this.node.remove();
   }
@@ -166,8 +180,6 @@ async function render({ model, el }) {
   }
 
   const plots = new Map();
-  const stale = new Set();
-  const drawStale = () => stale.forEach((plot) => (stale.delete(plot), plot.draw()));
 
   function show(view) {
     if (Object.keys(view.plots).join() !== [...plots.keys()].join()) {
@@ -178,9 +190,8 @@ async function render({ model, el }) {
       grid.append(...[...plots.values()].map((plot) => plot.node));
     }
     for (const [name, json] of Object.entries(view.plots)) {
-      if (json) stale.add(Object.assign(plots.get(name), { json }));
+      if (json) Object.assign(plots.get(name), { json }).schedule();
     }
-    setTimeout(drawStale); // messages that queued up meanwhile are drawn once
     sentence.textContent = view.sentence;
     code.textContent = view.code;
     fillTable(table, view.table);
@@ -201,7 +212,7 @@ async function render({ model, el }) {
     if (message.link && onAppPage) writeAddress(setup.key, message.link);
   }
 
-  const themes = new MutationObserver(() => plots.forEach((plot) => plot.draw()));
+  const themes = new MutationObserver(() => plots.forEach((plot) => plot.schedule()));
   themes.observe(document.body, { attributeFilter: ["data-jp-theme-light"] });
 
   await loadPlotly(model);

@@ -38,11 +38,15 @@ async function checkKernel() {
 }
 setTimeout(checkKernel, 4000);
 
-// Voilà frees the kernel on `beforeunload`, once it has started. Phones do not send that event.
-addEventListener("pagehide", () => {
+// Voilà frees a kernel only once it has started, and only on an event that phones do not send.
+let freed = false;
+function freeKernel(event) {
+  event.stopImmediatePropagation();
   const url = kernelUrl("voila/api/shutdown");
   const form = new FormData();
   form.append("_xsrf", document.cookie.match(/\b_xsrf=([^;]*)/)?.[1] ?? "");
-  if (url) navigator.sendBeacon(url, form);
-});
+  if (url) freed ||= navigator.sendBeacon(url, form);
+}
+addEventListener("beforeunload", freeKernel);
+addEventListener("pagehide", freeKernel);
 addEventListener("pageshow", (event) => event.persisted && location.reload());

@@ -1,0 +1,129 @@
+"""The pages in Chromium, and the explorer beside stock plotly widgets under stock Voilà."""
+
+import os
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import contextmanager
+from pathlib import Path
+from statistics import median
+
+import nbformat
+import numpy as np
+from playwright.sync_api import sync_playwright
+
+from benchmarks.browser import Visit, kernel_of, steps, wait_for_quiet
+from benchmarks.timing import duration, table
+from rfimlib.panels.course import PAGES
+from tests.browsing import chromium, serving, wait_until_drawn
+from tests.refresh_notebooks import KERNEL
+
+
+@contextmanager
+def serving_stock():
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    cell = nbformat.v4.new_code_cell("from benchmarks.stock_explorer import page\npage()")
+    with tempfile.TemporaryDirectory() as folder:
+        notebook = Path(folder) / "stock.ipynb"
+        nbformat.write(
+            nbformat.v4.new_notebook(cells=[cell], metadata={"kernelspec": KERNEL}), notebook
+        )
+        voila = subprocess.Popen(
+            [sys.executable, "-m", "voila", notebook, "--no-browser", f"--port={port}"],
+            env={**os.environ, "PYTHONPATH": str(Path(__file__).parents[1])},
+            stderr=subprocess.DEVNULL,
+        )
+        try:
+            time.sleep(5)
+            yield f"http://localhost:{port}/"
+        finally:
+            voila.terminate()
+            voila.wait()
+
+
+def visits(browser, url, count=3):
+    """Medians of: seconds to the first plot, bytes, and seconds for a step of j."""
+    firsts, sizes, moves = [], [], []
+    for _ in range(4 * count):
+        wait_for_quiet()
+        visit = Visit(browser)
+        firsts.append(visit.first_plot(url))
+        visit.page.wait_for_timeout(4000)
+        wait_for_quiet()
+        sizes.append(visit.bytes)
+        slider, body = visit.page.get_by_role("slider").first, visit.page.locator("body")
+        # A stock page sometimes loads with a frozen plot. Such loads are not timed.
+        if all(redrawn == 4 for _, redrawn in steps(slider, body, 2)):
+            moves.append([spent for spent, _ in steps(slider, body, 20)])
+        visit.close()
+        if len(moves) == count:
+            break
+    return median(firsts), median(sizes), np.median(moves)
+
+
+def against_stock(browser, server):
+    with serving_stock() as url:
+        stock = visits(browser, url)
+    ours = visits(browser, server.page("explorer"))
+    names = "request to first plot", "bytes", "slider step to four plots painted"
+    shown = duration, lambda size: f"{size / 1e6:.1f} MB", duration
+    for name, show, theirs, mine in zip(names, shown, stock, ours, strict=True):
+        yield name, show(theirs), show(mine), f"{theirs / mine:.1f}"
+
+
+def every_page(browser, server):
+    visit = Visit(browser)
+    for name in PAGES:
+        wait_for_quiet()
+        started = time.perf_counter()
+        first = visit.first_plot(server.page(name))
+        wait_until_drawn(visit.page)
+        whole, size, slowest = time.perf_counter() - started, visit.bytes, (0, "")
+        visit.page.wait_for_timeout(3500)
+        wait_for_quiet()
+        for panel in visit.page.locator(".rf-panel").all():
+            sliders = panel.locator("[role=slider]:visible").all()
+            if times := [spent for slider in sliders for spent, _ in steps(slider, panel, 4)]:
+                key = panel.get_attribute("class").rpartition("rf-panel-")[2]
+                slowest = max(slowest, (np.nanpercentile(times, 95), key))
+        memory = kernel_of(server, visit.page).memory_info().rss
+        yield (
+            name,
+            duration(first),
+            duration(whole),
+            f"{size / 1e6:.2f} MB",
+            f"{duration(slowest[0])} ({slowest[1]})",
+            f"{memory / 1e6:.0f} MB",
+        )
+    visit.close()
+
+
+def memory_while_dragging(browser, server):
+    visit = Visit(browser)
+    visit.first_plot(server.page("explorer"))
+    page, kernel = visit.page, kernel_of(server, visit.page)
+    for move in range(1001):
+        before = page.locator(".rf-code").text_content()
+        page.get_by_role("slider").first.press("ArrowLeft" if move % 500 < 250 else "ArrowRight")
+        page.wait_for_function(
+            "(old) => document.querySelector('.rf-code').textContent !== old", arg=before
+        )
+        if move in (0, 100, 1000):
+            memory = kernel.memory_full_info()
+            yield f"{move:,}", f"{memory.rss / 1e6:.0f} MB", f"{memory.uss / 1e6:.0f} MB"
+    visit.close()
+
+
+def main():
+    with serving() as server, sync_playwright() as playwright:
+        browser = chromium(playwright)
+        table(
+            "The explorer", ["median", "stock", "rfimlib", "ratio"], against_stock(browser, server)
+        )
+        header = ["page", "first plot", "all drawn", "bytes", "slowest panel, 95th percentile"]
+        table("Every page, in one visit", [*header, "kernel"], every_page(browser, server))
+        header = ["slider moves", "resident", "not shared with other kernels"]
+        table("The explorer's kernel", header, memory_while_dragging(browser, server))

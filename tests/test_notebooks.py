@@ -1,0 +1,74 @@
+"""The notebooks as files: what they hold, and that nbval would notice a wrong number."""
+
+import subprocess
+import sys
+
+import nbformat
+import numpy as np
+import pytest
+
+from rfimlib.panels.course import PAGES
+from rfimlib.panels.panel import Panel
+from rfimlib.panels.questions import Exercise, Prediction
+from tests.refresh_notebooks import NOTEBOOKS
+
+every_notebook = pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
+
+
+def test_the_course_lists_every_notebook():
+    assert sorted(PAGES) == [path.stem for path in NOTEBOOKS]
+
+
+@every_notebook
+def test_a_notebook_is_stored_run_small_and_with_numbers_to_check(path):
+    notebook = nbformat.read(path, 4)
+    code = [cell for cell in notebook.cells if cell.cell_type == "code"]
+    assert [cell.execution_count for cell in code] == list(range(1, len(code) + 1))
+    assert "widgets" not in notebook.metadata and path.stat().st_size < 60_000
+    assert not any("NBVAL" in cell.source for cell in code)
+    checks = [
+        out for cell in code if "check" in cell.metadata.get("tags", []) for out in cell.outputs
+    ]
+    assert sum(character.isdigit() for out in checks for character in str(out)) > 10
+
+
+@every_notebook
+def test_a_page_has_distinct_panels_and_questions_that_can_be_got_right_and_wrong(
+    path, monkeypatch
+):
+    made = []
+    for kind in Panel, Exercise, Prediction:
+
+        def recording(self, *arguments, _start=kind.__init__, **options):
+            _start(self, *arguments, **options)
+            made.append(self)
+
+        monkeypatch.setattr(kind, "__init__", recording)
+    scope = {}
+    for cell in nbformat.read(path, 4).cells:
+        if cell.cell_type == "code" and not cell.metadata.get("tags"):
+            exec(cell.source, scope)
+
+    keys = [panel.key for panel in made if isinstance(panel, Panel)]
+    assert keys and len(set(keys)) == len(keys)
+    if path.stem[0].isdigit():
+        assert {Exercise, Prediction} <= set(map(type, made))
+    for exercise in (each for each in made if isinstance(each, Exercise)):
+        replies = []
+        for answer in exercise.solution, *np.linspace(exercise.low, exercise.high, 5):
+            exercise.entry.value = f"{answer:f}"
+            replies.append(exercise.reply.value)
+        assert replies[0].startswith("<b>Right"), exercise
+        assert any(reply.startswith("<b>Not yet") for reply in replies), exercise
+        assert not any("went wrong" in reply for reply in replies), exercise
+
+
+def test_nbval_fails_when_a_panel_opens_at_the_wrong_j(tmp_path):
+    (path,) = (path for path in NOTEBOOKS if path.stem == "explorer")
+    (tmp_path / path.name).write_text(
+        path.read_text("utf-8").replace("Explorer()", "Explorer(j=3.5)"), "utf-8"
+    )
+    command = [sys.executable, "-m", "pytest", "--nbval", "--nbval-current-env", "--color=no"]
+    result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert result.returncode == 1
+    assert "1 failed" in result.stdout and "mismatch" in result.stdout
