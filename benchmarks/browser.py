@@ -8,14 +8,19 @@ from tests.browsing import LAPTOP
 
 # One key press on a slider, until the frame after the last redraw that it causes.
 STEP = """async ([handle, key, scope]) => {
-    const afterPaint = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+    // An animation draws inside a frame, which is painted next. Anything else waits for one.
+    const afterPaint = async (inFrame) => {
+        if (!inFrame) await new Promise(requestAnimationFrame);
+        await new Promise((done) => setTimeout(done));
+    };
     const plots = [...scope.querySelectorAll(".js-plotly-plot")];
     const redrawn = new Set();
     let painted;
-    const seen = () => afterPaint().then(() => (painted = performance.now()));
-    const listeners = plots.map((plot) => () => (redrawn.add(plot), seen()));
-    plots.forEach((plot, k) => plot.on("plotly_afterplot", listeners[k]));
-    const texts = new MutationObserver(seen);
+    const seen = (inFrame) => afterPaint(inFrame).then(() => (painted = performance.now()));
+    const listeners = plots.map((plot) => (event) => (redrawn.add(plot), seen(event?.frame)));
+    const events = ["plotly_afterplot", "plotly_animatingframe"];
+    for (const name of events) plots.forEach((plot, k) => plot.on(name, listeners[k]));
+    const texts = new MutationObserver(() => seen(false));
     scope.querySelectorAll(".rf-sentence").forEach((p) => texts.observe(p, { childList: true }));
 
     const started = performance.now();
@@ -24,7 +29,7 @@ STEP = """async ([handle, key, scope]) => {
     while (waiting()) await new Promise((done) => setTimeout(done, 50));
 
     texts.disconnect();
-    plots.forEach((plot, k) => plot.removeListener("plotly_afterplot", listeners[k]));
+    for (const name of events) plots.forEach((plot, k) => plot.removeListener(name, listeners[k]));
     return [(painted - started) / 1000, redrawn.size];
 }"""
 

@@ -23,7 +23,8 @@ market, rule = rf.Market(1, -0.5), rf.preset("weighted belief", "fraction")
 rf.simulate(market, rule)
 started = time.perf_counter()
 run = rf.simulate(market, rule, n_agents=int(sys.argv[1]), rng=0)
-peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+unit = 1 if sys.platform == "darwin" else 1024
+peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit
 print(time.perf_counter() - started, len(run.eta), peak)
 """
 

@@ -48,10 +48,10 @@ def visits(browser, url, count=3):
     """Medians of: seconds to the first plot, bytes, and seconds for a step of j."""
     firsts, sizes, moves = [], [], []
     for _ in range(4 * count):
-        wait_for_quiet()
         visit = Visit(browser)
+        wait_for_quiet()
         firsts.append(visit.first_plot(url))
-        visit.page.wait_for_timeout(4000)
+        visit.page.wait_for_timeout(5000)
         wait_for_quiet()
         sizes.append(visit.bytes)
         slider, body = visit.page.get_by_role("slider").first, visit.page.locator("body")
@@ -82,7 +82,7 @@ def every_page(browser, server):
         first = visit.first_plot(server.page(name))
         wait_until_drawn(visit.page)
         whole, size, slowest = time.perf_counter() - started, visit.bytes, (0, "")
-        visit.page.wait_for_timeout(3500)
+        visit.page.wait_for_timeout(5000)
         wait_for_quiet()
         for panel in visit.page.locator(".rf-panel").all():
             sliders = panel.locator("[role=slider]:visible").all()

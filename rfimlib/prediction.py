@@ -80,10 +80,13 @@ def predict_curve(
                 eta[k] = _nearest(candidates, eta[k])
         return eta
     eta = extreme_equilibrium(market.crowd, market.j, deltas, highest=False)
-    several = np.flatnonzero(eta < extreme_equilibrium(market.crowd, market.j, deltas, True))
-    if len(several):
+    highest = extreme_equilibrium(market.crowd, market.j, deltas, highest=True)
+    if len(several := np.flatnonzero(eta < highest)):
         for k, end in zip(several.tolist(), integrate(deltas[several]), strict=True):
-            eta[k] = _nearest(equilibria(replace(market, delta=deltas[k])), end)
+            if end >= highest[k]:
+                eta[k] = highest[k]
+            elif end > eta[k]:
+                eta[k] = _nearest(equilibria(replace(market, delta=deltas[k])), end)
     return eta
 
 

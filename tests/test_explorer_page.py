@@ -45,6 +45,20 @@ def test_all_four_views_follow_a_drag_before_it_is_released(explorer):
     assert len(before) == 4
 
 
+def test_moved_points_are_drawn_exactly_as_a_fresh_page_draws_them(explorer):
+    drawing = """() => [...document.querySelectorAll(".scatterlayer path")]
+        .map((path) => [path.getAttribute("d"), path.getAttribute("transform"), path.style.fill])"""
+    for key in ["PageDown"] * 3 + ["ArrowRight"] * 2:
+        before = explorer.evaluate(PLOTS)
+        explorer.get_by_role("slider").first.press(key)
+        wait_for_all_plots_to_change(explorer, before)
+    explorer.wait_for_url("**j=3.87&**")
+    moved = explorer.evaluate(drawing)
+    explorer.reload()
+    wait_until_drawn(explorer)
+    assert len(moved) > 50 and explorer.evaluate(drawing) == moved
+
+
 def test_a_slow_browser_still_comes_alive(server, page):
     page.context.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", {"rate": 6})
     page.goto(server.page("explorer"), timeout=120_000)

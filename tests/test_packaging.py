@@ -70,7 +70,7 @@ def test_copies_are_refreshed_unless_they_were_edited(tmp_path, monkeypatch):
 
 @pytest.fixture(scope="module")
 def installed(tmp_path_factory):
-    """Options that run the wheel's contents, away from the checkout and with no room for a cache."""
+    """Options that run the wheel's contents, read-only and away from the checkout."""
     folder = tmp_path_factory.mktemp("wheel")
     build = [sys.executable, "-m", "hatchling", "build", "--target=wheel", f"--directory={folder}"]
     subprocess.run(build, cwd=ROOT, check=True, capture_output=True)

@@ -25,7 +25,7 @@ class Kernels(AsyncMappingKernelManager):  # type: ignore[misc]
 
     max_visitors = Integer(40, config=True)
     n_spares = Integer(2, config=True)
-    refill_delay = Float(3, config=True, help="Seconds left to the page that is loading.")
+    refill_delay = Float(4, config=True, help="Seconds left to the page that is loading.")
 
     def __init__(self, **traits: Any) -> None:
         super().__init__(**traits)

@@ -8,7 +8,7 @@ from rfimlib.figures import maps, runs
 from rfimlib.panels import market_controls as market
 from rfimlib.panels import theory
 from rfimlib.panels.learners_map import grid
-from rfimlib.panels.panel import Presets, Values
+from rfimlib.panels.panel import Panel, Presets, Values
 from rfimlib.panels.view import View
 from rfimlib.panels.wording import outcome, signed
 

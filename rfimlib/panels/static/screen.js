@@ -86,8 +86,9 @@ class Plot {
     this.timer = setTimeout(() => ((this.timer = null), this.draw()), this.inView ? 0 : 400);
   }
 
-  draw() {
+  async draw() {
     if (!this.json || !(this.size?.width > 10)) return;
+    if (this.drawing) return (this.overtaken = true);
     const dark = document.body.dataset.jpThemeLight === "false";
     const recolour = (colour) => this.setup.dark[colour] ?? colour;
     const { data, layout } = JSON.parse(dark ? this.json.replace(/#\w{6}/g, recolour) : this.json);
@@ -99,7 +100,20 @@ class Plot {
     layout.font.size = em;
     for (const { title } of [layout.xaxis, layout.yaxis]) title.font = { size: em };
     this.caption(layout.meta.title, data.filter((trace) => trace.showlegend));
-    Plotly.react(this.graph, data, layout, { displayModeBar: false, doubleClick: false });
+    delete layout.meta;
+
+    // When only points have moved, an animation of no length spares the axes and the labels.
+    const bare = JSON.stringify([data, layout], (_, value) => (value?.bdata ? "array" : value));
+    const moved = bare === this.bare && data.every((trace) => trace.type === "scatter");
+    const instantly = { transition: { duration: 0 }, frame: { duration: 0, redraw: false } };
+    Object.assign(this, { bare, drawing: true, overtaken: false });
+    try {
+      if (moved) await Plotly.animate(this.graph, { data }, instantly);
+      else await Plotly.react(this.graph, data, layout, { displayModeBar: false });
+    } finally {
+      this.drawing = false;
+    }
+    if (this.overtaken) this.schedule();
   }
 
   // HTML wraps on a phone, and costs far less to draw than plotly's own legend.
@@ -134,7 +148,7 @@ class Plot {
   }
 
   remove() {
-    clearTimeout(this.timer);
+    this.json = null;
     this.resizes.disconnect();
     this.scrolls.disconnect();
     Plotly.purge(this.graph);
