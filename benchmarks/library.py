@@ -18,7 +18,10 @@ MARKET = rf.Market(4, -2)
 RULE = rf.preset("weighted belief", "fraction")
 
 ONE_RUN = """
-import resource, sys, time, rfimlib as rf
+import os, resource, sys, time
+if os.fork():  # a new process starts with its parent's peak memory on record
+    sys.exit(os.wait()[1])
+import rfimlib as rf
 market, rule = rf.Market(1, -0.5), rf.preset("weighted belief", "fraction")
 rf.simulate(market, rule)
 started = time.perf_counter()

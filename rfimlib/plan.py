@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
@@ -119,7 +119,7 @@ class Plan:
     n_agents: int
     seed: int
 
-    def draw(self, systems: range) -> Systems:
+    def draw(self, systems: range, descending: bool = False) -> Systems:
         n = self.n_agents
         tastes = self.crowd.draw(Stream(self.seed, Purpose.TASTES), systems, n)
         if self.given is None:
@@ -130,34 +130,27 @@ class Plan:
         order = None
         if self.groups.shape[1] > 1:
             order = np.argsort(Stream(self.seed, Purpose.GROUPS).uniforms(systems, n))
-        elif self.points["retires"][0]:
+        elif descending:
             order = np.argsort(-tastes)
         if order is not None:
             places = order + np.arange(0, tastes.size, n)[:, None]
             tastes, draws = tastes.take(places), draws.take(places)
         return Systems(tastes, draws, keys, order)
 
-    def retiring(self) -> "Plan":
-        """The same results sooner, where sorting pays and no agent's own state is wanted."""
-        plain = self.groups.shape[1] == 1 and not (len(self.schedule) or self._needs_choices())
-        if not (plain and self.n_agents >= 256 and len(self.points) >= 8):
-            return self
-        points = self.points.copy()
-        points["retires"] = True
-        return replace(self, points=points)
-
-    def _needs_choices(self) -> bool:
-        noisy = self.groups["imitates"] | (self.groups["intensity"] < math.inf)
-        return bool(noisy.any() or self.points["asynchronous"].any())
+    def is_plain(self) -> bool:
+        """Whether the runs are the paper's own case, and end when they settle."""
+        groups, points = self.groups, self.points
+        extended = groups["imitates"] | (groups["intensity"] < math.inf)
+        timed = points["asynchronous"] | ~points["stop_when_settled"]
+        return groups.shape[1] == 1 and not (len(self.schedule) or extended.any() or timed.any())
 
     def workspace(self, payoffs: bool) -> Workspace:
         n, periods = self.n_agents, self.points["last_period"].max() + 1
         imitation, turns = self.groups["imitates"].any(), self.points["asynchronous"].any()
-        choices = payoffs or self._needs_choices()
         return Workspace(
             attractions=np.empty(n),
             buyers=np.empty((periods, self.groups.shape[1]), np.int64),
-            buys=np.empty(n if choices else 0, np.bool_),
+            buys=np.empty(n, np.bool_),
             payoffs=np.zeros(n if payoffs else 0),
             welfare=np.empty(periods if payoffs else 0),
             bought=np.empty(n if imitation else 0, np.bool_),

@@ -129,7 +129,7 @@ def _nearest(candidates: tuple[Equilibrium, ...], eta: float) -> float:
 class _Lattice(Plan):
     """A plan whose one system covers tastes and beliefs evenly, in descending order of taste."""
 
-    def draw(self, systems: range) -> Systems:
+    def draw(self, systems: range, descending: bool = False) -> Systems:
         sizes = (self.groups[0]["end"] - self.groups[0]["first"]).tolist()
         ranks = [np.arange(size)[::-1] + 0.5 for size in sizes if size]
         tastes = self.crowd.quantile(np.concatenate([rank / len(rank) for rank in ranks]))

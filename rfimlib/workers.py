@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from rfimlib.kernel.plain import play_plain
 from rfimlib.kernel.records import OUTCOME
 from rfimlib.plan import Plan
 
@@ -50,14 +51,18 @@ def _parts(plan: Plan, n_systems: int) -> Iterator[tuple[slice, range]]:
 
 
 def _task(plan: Plan, systems: range, welfare: bool, stop: NDArray[np.bool_]) -> Results:
-    # The kernel writes to the groups, and arrays from another process may be read-only.
+    # The kernel takes contiguous, writable arrays, which those from another process may not be.
     points, groups, schedule = plan.points.copy(), plan.groups.copy(), plan.schedule.copy()
     plan = replace(plan, points=points, groups=groups, schedule=schedule)
-    if not welfare:
-        plan = plan.retiring()
     outcomes, width = np.zeros((len(points), len(systems)), OUTCOME), groups.shape[1]
     group_eta = np.empty((*outcomes.shape, width if width > 1 else 0))
-    plan.play(plan.draw(systems), plan.workspace(welfare)._replace(stop=stop), outcomes, group_eta)
+    work = plan.workspace(welfare)._replace(stop=stop)
+    if plan.is_plain() and not welfare:
+        sorting_pays = plan.n_agents >= 256 and len(points) >= 8
+        tastes, draws, *_ = plan.draw(systems, sorting_pays)
+        play_plain(points, groups, tastes, draws, sorting_pays, work, outcomes)
+    else:
+        plan.play(plan.draw(systems), work, outcomes, group_eta)
     results = {name: outcomes[name] for name in ("eta", "settled", "fluctuation")}
     results["settling_time"] = np.where(outcomes["settled"], outcomes["settled_at"], np.nan)
     if welfare:

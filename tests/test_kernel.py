@@ -155,9 +155,14 @@ def test_at_a_target_of_zero(rate, start, buys):
     assert run.is_nash
 
 
-def test_a_slow_learner_leaves_for_a_loss_just_wider_than_a_tie():
-    run = rf.simulate(rf.Market(0, -1, [1 - 1e-14]), rf.Learning(learning_rate=0.01), [0])
-    assert run.settled and run.final_eta == 0
+@pytest.mark.parametrize("rate", [0.01, 0.5, 1])
+@pytest.mark.parametrize("start", [0, -1e-3])
+def test_nobody_hangs_at_the_edge_of_a_tie(rate, start):
+    market = rf.Market(0, -1, 1 + np.arange(-60, 61) * 2.0**-52)
+    run = rf.simulate(market, rf.Learning("surplus", rate, 0.5), np.full(121, start))
+    assert run.settled and run.is_nash
+    if start == 0 or rate == 1:
+        assert run.final_eta == pytest.approx(rf.equilibria(market)[0].eta, abs=1.1 / 121)
 
 
 @pytest.mark.parametrize("shift", [0, 0.5])

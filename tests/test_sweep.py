@@ -53,9 +53,9 @@ def test_system_zero_is_simulate_at_every_point():
 
 
 @pytest.mark.parametrize("seed", range(40))
-def test_retiring_decided_agents_changes_no_result(seed):
+def test_the_shorter_road_for_the_plain_case_changes_no_result(seed):
     rng = np.random.default_rng(seed)
-    n = rng.integers(256, 700)
+    n = rng.integers(2, 900)
     arguments = {
         "j": rng.integers(0, 60, 3) / 10,
         "delta": rng.integers(-40, 10, 8) / 10,
@@ -63,9 +63,9 @@ def test_retiring_decided_agents_changes_no_result(seed):
         "estimates": ["surplus", "fraction"],
         "learning_rate": [1, rng.uniform(0.1, 1)],
         "nonbuyer_weight": [0, 0.5, 1, 1.5],
-        "start": rng.normal(size=n) if seed % 3 == 0 else STARTS,
+        "start": rng.normal(0, 0.3, n).round() if seed % 3 == 0 else STARTS,
         "count_self": seed % 5 > 0,
-        rng.choice(["periods", "max_periods"]): 40,
+        "max_periods": rng.choice([3, 40]),
     }
     grid = rf.sweep(**arguments, n_agents=n, n_systems=2, rng=seed)
     everybody_plays = rf.sweep(**arguments, n_agents=n, n_systems=2, rng=seed, welfare=True)

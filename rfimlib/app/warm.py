@@ -8,7 +8,9 @@ def compile_kernel() -> None:
     """Compile the kernel, or load it from its cache."""
     import rfimlib as rf
 
-    _ = rf.simulate(rf.Market(j=1, delta=0), n_agents=2, rng=0).surplus
+    market = rf.Market(j=4, delta=-2)
+    _ = rf.simulate(market, n_agents=2, rng=0).surplus
+    rf.predict_curve(market.j, [market.delta], resolution=100)  # the entry that sweeps use
 
 
 def prepare_for_a_page() -> None:

@@ -23,7 +23,10 @@ def over_time(eta: Floats, name: str = "", color: str = theme.BUYER) -> Spec:
     """A series as dots on `time_axis`, thinned where periods would overlap."""
     places = np.log1p(np.arange(len(eta)))
     periods = np.unique(np.append(np.unique(places // 0.07, return_index=True)[1], len(eta) - 1))
-    hover = {"customdata": 1.0 * periods, "hovertemplate": "period %{customdata:,d}: %{y}<extra></extra>"}
+    hover = {
+        "customdata": 1.0 * periods,
+        "hovertemplate": "period %{customdata:,d}: %{y}<extra></extra>",
+    }
     thread = {"mode": "lines+markers", "line": {"color": color, "width": 1}}
     return dots(places[periods], eta[periods], name, color) | hover | thread
 

@@ -1,1 +1,1 @@
-"""The compiled loop over agents. Every simulation in the library ends in `play`."""
+"""The compiled loop over agents. Every simulation in the library runs here."""

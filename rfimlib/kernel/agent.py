@@ -30,8 +30,10 @@ class Outlook(NamedTuple):
     buyer_level: float
     nonbuyer_level: float
     nonbuyer_slope: float
-    entry: float
-    """The gap that draws a non-buyer in, in widths of a tie."""
+    stay: float
+    """The lowest taste that keeps a buyer in."""
+    enter: float
+    """The lowest taste that draws a non-buyer in."""
     scale: float
 
 
@@ -45,10 +47,11 @@ def outlook(point: Record, group: Record, delta: float, buyers: float, n: int) -
         level, slope = delta + group.nonbuyer_weight * (point.j * outside), 1.0
     else:
         level, slope = delta + point.j * outside, group.nonbuyer_weight
+    buyer_level, scale = delta + point.j * inside, abs(delta) + point.j + TINY
     # A target of 0 is reached only when μ = 1, and an agent who learns nothing never enters.
-    entry = math.inf if slope == 0 else -1.0 if group.rate == 1 else 1.0
-    scale = abs(delta) + point.j + TINY
-    return Outlook(group.rate, delta + point.j * inside, level, slope, entry, scale)
+    margin = math.inf if slope == 0 else -1.0 if group.rate == 1 else 1.0
+    stay, enter = -buyer_level - tie(scale, buyer_level), margin * tie(scale, level) - level
+    return Outlook(group.rate, buyer_level, level, slope, stay, enter, scale)
 
 
 @inlined
@@ -83,7 +86,12 @@ def earned(view: Outlook, taste: float, buying: bool) -> float:
 @inlined
 def drawn_to_buy(view: Outlook, taste: float, buying: bool) -> bool:
     """The choice that the present target leads to, sooner or later."""
-    return gap(view, taste, buying) >= (-1.0 if buying else view.entry) * tie(view.scale, taste)
+    return taste >= (view.stay if buying else view.enter)
+
+
+@inlined
+def is_restless(view: Outlook, taste: float, attraction: float) -> bool:
+    return drawn_to_buy(view, taste, attraction >= 0) != (attraction >= 0)
 
 
 @inlined
@@ -102,8 +110,11 @@ def learn_and_choose(view: Outlook, taste: float, attraction: float) -> tuple[fl
     """The next attraction and choice of an agent who buys exactly when a ≥ 0."""
     buying = attraction >= 0
     attraction = learned(view, taste, attraction, buying)
-    positive = attraction + _gain(view, buying) * tie(view.scale, taste) >= 0
-    if positive & (buying | drawn_to_buy(view, taste, False)):
+    drawn = drawn_to_buy(view, taste, buying)
+    # The tie leans towards the change, so that whoever is drawn across 0 does get there.
+    lean = _gain(view, True) * (-TIE / 2) if buying else _gain(view, False) * (-TIE * 2)
+    positive = attraction >= lean * (view.scale + abs(taste))
+    if (buying & drawn) | (positive & (buying | drawn)):
         return (attraction if attraction > 0 else 0.0), True
     return (attraction if attraction < -TINY else -TINY), False
 
@@ -114,7 +125,7 @@ def first_attraction(
 ) -> float:
     """Section 4.2. `draw` is uniform in [0, 1), or the attraction itself for a given start."""
     if start == GIVEN:
-        return draw
+        return draw + 0.0  # −0.0 buys, so it must not keep its sign bit
     if estimates_fraction:
         expected = draw if start == RANDOM else 1.0 if start == OPTIMISTIC else 0.0
         return untied(taste + (delta + j * expected), abs(delta) + j, taste)

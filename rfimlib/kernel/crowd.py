@@ -54,8 +54,7 @@ def choose(group: Record, period: int, key: np.uint64, work: Workspace) -> int:
     else:
         for i in range(group.first, group.end):
             buying = work.attractions[i] >= 0
-            if len(work.buys):
-                work.buys[i] = buying
+            work.buys[i] = buying
             buyers += buying
     return buyers
 
@@ -104,9 +103,8 @@ def update_together(
         attractions = work.attractions
         for i in range(group.first, group.end):
             attractions[i], buying = agent.learn_and_choose(view, tastes[i], attractions[i])
+            work.buys[i] = buying
             buyers += buying
-        if len(work.buys):
-            choose(group, period, key, work)
     return buyers
 
 
@@ -163,8 +161,7 @@ def is_restless(view: Outlook, group: Record, buyers: int, tastes: Floats, work:
     while first < group.end:  # in blocks: most periods show a restless agent in the first
         restless = False
         for i in range(first, min(first + _BLOCK, group.end)):
-            buying = work.attractions[i] >= 0
-            restless |= agent.drawn_to_buy(view, tastes[i], buying) != buying
+            restless |= agent.is_restless(view, tastes[i], work.attractions[i])
         if restless:
             return True
         first += _BLOCK

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rfimlib.checks import Floats
-from rfimlib.kernel import agent, crowd, retiring
+from rfimlib.kernel import agent, crowd
 from rfimlib.kernel.compiling import compiled, inlined
 from rfimlib.kernel.records import Record, Records, Workspace
 
@@ -53,13 +53,12 @@ def _make_choices(
             for g in range(len(groups)):
                 view = agent.outlook(point, groups[g], old, buyers, len(tastes))
                 count = crowd.update_together(view, groups[g], period, key, tastes, work)
-                retired = np.int64(groups[g].first) if point.retires else 0
-                work.buyers[period, g] = count + retired
+                work.buyers[period, g] = count
     for g in range(len(groups)):
         repriced = new != old and groups[g].estimates_fraction
         if repriced:
             crowd.reprice(point, groups[g], old, new, tastes, work)
-        if repriced or (period == 0 and len(work.buys)):
+        if repriced or period == 0:
             work.buyers[period, g] = crowd.choose(groups[g], period, key, work)
 
 
@@ -75,19 +74,28 @@ def _has_settled(
 
 
 @inlined
-def _summarise(
+def _first_averaged(point: Record, outcome: Record) -> int:
+    return int(outcome.played - 1 if outcome.settled else point.average_from)
+
+
+@inlined
+def _summarise_groups(
     point: Record, groups: Records, work: Workspace, outcome: Record, group_eta: Floats
 ) -> None:
-    n, end = len(work.attractions), outcome.played
-    first = end - 1 if outcome.settled else point.average_from
-    total = 0
-    for g in range(len(groups)):
+    first, end = _first_averaged(point, outcome), outcome.played
+    for g in range(len(group_eta)):
         buyers = 0
         for period in range(first, end):
             buyers += work.buyers[period, g]
-        if len(group_eta):
-            group_eta[g] = buyers / ((end - first) * float(groups[g].end - groups[g].first))
-        total += buyers
+        group_eta[g] = buyers / ((end - first) * float(groups[g].end - groups[g].first))
+
+
+@inlined
+def summarise(point: Record, work: Workspace, outcome: Record) -> None:
+    n, first, end = len(work.attractions), _first_averaged(point, outcome), outcome.played
+    total = 0
+    for period in range(first, end):
+        total += _buyers(work, period)
     mean, squares, welfare = total / (end - first), 0.0, 0.0
     for period in range(first, end):
         squares += (_buyers(work, period) - mean) ** 2
@@ -114,8 +122,6 @@ def _advance(
     if len(work.payoffs):
         view = agent.outlook(point, groups[0], delta, buyers, len(tastes))
         work.welfare[period] = crowd.pay(view, tastes, work)
-    if point.retires:
-        retiring.retire(point, groups[0], tastes, work.attractions)
     if not outcome.settled and period >= len(schedule) - 1:
         outcome.settled = _has_settled(point, groups, delta, buyers, tastes, work)
         outcome.settled_at = period
@@ -144,18 +150,16 @@ def play(
     for system in range(len(tastes)):
         for p in range(len(points)):
             point, outcome = points[p], outcomes[p, system]
-            if point.retires:
-                groups[p, 0].first, groups[p, 0].end = 0, tastes.shape[1]
             if outcome.played == 0:
                 for g in range(groups.shape[1]):
-                    count = crowd.begin(point, groups[p, g], tastes[system], draws[system], work)
-                    work.buyers[0, g] = count
+                    crowd.begin(point, groups[p, g], tastes[system], draws[system], work)
             for _ in range(most_periods):
                 if work.stop[0]:
                     return
                 _advance(point, groups[p], schedule, keys[system], tastes[system], work, outcome)
                 if outcome.finished:
-                    _summarise(point, groups[p], work, outcome, group_eta[p, system])
+                    summarise(point, work, outcome)
+                    _summarise_groups(point, groups[p], work, outcome, group_eta[p, system])
                     break
 
 

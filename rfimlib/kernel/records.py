@@ -24,7 +24,6 @@ POINT = np.dtype(
         ("stop_when_settled", "?"),
         ("count_self", "?"),
         ("asynchronous", "?"),
-        ("retires", "?"),  # there is one group, in descending order of taste
     ],
     align=True,
 )
@@ -60,10 +59,9 @@ class Workspace(NamedTuple):
     """The state of the run in progress. An optional array is empty when it is not needed."""
 
     attractions: Floats
+    buys: NDArray[np.bool_]
     buyers: NDArray[np.int64]
     """By period and group."""
-    buys: NDArray[np.bool_]
-    """Optional: the paper's own rules need only the sign of each attraction."""
     payoffs: Floats
     """Optional: each agent's cumulated payoff."""
     welfare: Floats
