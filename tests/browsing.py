@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 import tempfile
+import time
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -40,21 +41,19 @@ def serving(*arguments, command=RFIMLIB, **options):
     """`rfimlib` on a free port of this machine, stopped by Ctrl-C at the end."""
     with tempfile.TemporaryDirectory() as folder, (Path(folder) / "log").open("w") as log:
         arguments = [*command, *arguments, "--no-browser", "--port", "0"]
-        process = subprocess.Popen(
-            arguments, stdout=subprocess.PIPE, stderr=log, text=True, **options
-        )
+        process = subprocess.Popen(arguments, stdout=log, stderr=log, **options)
         server = Server(process, Path(log.name))
         try:
-            found = next(
-                filter(None, (re.search(r"http\S+", line) for line in process.stdout)), None
-            )
-            assert found, server.log
-            server.url = found[0]
+            while not (found := re.search(r"(http://\S+)\n", server.log)):
+                assert process.poll() is None, server.log
+                time.sleep(0.05)
+            server.url = found[1]
             server.root = server.url.partition("?")[0]
             yield server
         finally:
-            process.send_signal(signal.SIGINT)
-            process.communicate(timeout=60)
+            # JupyterLab answers Ctrl-C with a question.
+            process.send_signal(signal.SIGTERM if "lab" in arguments else signal.SIGINT)
+            process.wait(60)
 
 
 def wait_until_drawn(page, timeout=60_000):

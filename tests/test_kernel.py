@@ -162,7 +162,7 @@ def test_nobody_hangs_at_the_edge_of_a_tie(rate, start):
     run = rf.simulate(market, rf.Learning("surplus", rate, 0.5), np.full(121, start))
     assert run.settled and run.is_nash
     if start == 0 or rate == 1:
-        assert run.final_eta == pytest.approx(rf.equilibria(market)[0].eta, abs=1.1 / 121)
+        assert run.final_eta == rf.equilibria(market)[0].eta
 
 
 @pytest.mark.parametrize("shift", [0, 0.5])

@@ -52,6 +52,15 @@ def test_a_wrong_value_is_named_and_left_in_the_address(query, words):
     assert panel.values == panel.defaults
 
 
+def test_a_slider_that_echoes_its_first_value_does_not_undo_the_link():
+    panel, _ = opened(Explorer, "?v=1&explorer.j=1")
+    echo = {"value": 3.9999999999999996}
+    panel.inputs["j"].set_state(echo)
+    assert panel.values["j"] == panel.inputs["j"].value == 1
+    panel.inputs["j"].set_state(echo)  # this time the reader has moved it there
+    assert panel.values["j"] == 4
+
+
 def test_other_panels_settings_are_left_to_them():
     panel, sent = opened(Explorer, "?v=1&other.j=99&token=abc&explorer.j=1")
     assert panel.values["j"] == 1 and sent[-1]["notices"] == []

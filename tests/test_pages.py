@@ -2,13 +2,14 @@
 
 import csv
 import re
-from urllib.parse import urljoin
+from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import pytest
 from playwright.sync_api import expect
 
 from rfimlib.panels.course import PAGES
 from tests.browsing import PHONE, wait_until_drawn
+from tests.test_links import STORED, panel_key
 
 pytestmark = pytest.mark.browser
 every_page = pytest.mark.parametrize("name", PAGES)
@@ -17,6 +18,7 @@ SHOWN = """(screen) => JSON.stringify([
     [...screen.querySelectorAll(".js-plotly-plot")].map((plot) => plot.data),
     screen.querySelector(".rf-table").textContent,
     screen.querySelector(".rf-sentence").textContent,
+    screen.querySelector(".rf-notices").textContent,
 ])"""
 CONTROLS = (
     ".rf-controls :is([role=slider], select, input[type=number], input[type=checkbox], "
@@ -77,9 +79,9 @@ def test_links_questions_and_downloads_work_on_a_phone(name, server, page):
     names = list(PAGES)
     place, pages = names.index(name), {server.page(other): other for other in names}
     hrefs = page.locator("a:not(.anchor-link)").evaluate_all("(all) => all.map((a) => a.href)")
-    inside = {href.partition("#")[0] for href in hrefs if not href.startswith("https://doi.org/")}
+    inside = {re.split("[?#]", href)[0] for href in hrefs if not href.startswith("https://doi.org/")}
     neighbours = {"explorer", *names[max(place - 1, 0) : place + 2]} - {name}
-    assert neighbours <= {pages[urljoin(page.url, href)] for href in inside}
+    assert neighbours <= {pages[href] for href in inside}
 
     for question in page.locator(".rf-question").all():
         if question.locator("input").count():
@@ -92,6 +94,22 @@ def test_links_questions_and_downloads_work_on_a_phone(name, server, page):
             panel.get_by_role("button", name="Download CSV").click()
         header, *rows = csv.reader(download.value.path().read_text("utf-8").splitlines())
         assert rows and {len(row) for row in rows} == {len(header)}
+
+
+@every_page
+def test_a_stored_link_sets_every_panel_of_its_page(name, server, page):
+    page.goto(server.page(name))
+    wait_until_drawn(page)
+    classes = page.locator(".rf-panel").evaluate_all("(all) => all.map((panel) => panel.className)")
+    keys = {names.partition("rf-panel-")[2].split()[0] for names in classes}
+    first_links = {panel_key(query): query for query in reversed(STORED)}
+    fields = dict(field for key in keys for field in parse_qsl(first_links[key]))
+    page.goto(server.page(name, f"?{urlencode(fields)}&token=gone"))
+    wait_until_drawn(page)
+    page.wait_for_url(lambda url: "token" not in url)  # the page has rewritten its address
+    page.wait_for_timeout(1000)
+    assert page.locator(".rf-notices p").all_inner_texts() == []
+    assert fields.items() <= dict(parse_qsl(urlsplit(page.url).query)).items()
 
 
 def test_the_next_links_walk_the_whole_course(server, page):

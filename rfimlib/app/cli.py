@@ -106,6 +106,7 @@ def _lab(options: argparse.Namespace) -> None:
 
     arguments = [f"--ServerApp.root_dir={options.folder.resolve()}"]
     arguments += ["--LabApp.default_url=/lab/tree/start.ipynb"]
+    arguments += ["--allow-root"]  # as in containers; it still needs its token and this machine
     if "port" in options:
         arguments += [f"--port={options.port}", "--ServerApp.port_retries=0"]
     LabApp.launch_instance(arguments + ["--no-browser"] * ("no_browser" in options))

@@ -19,6 +19,8 @@ from rfimlib.limits import TIE
 TINY = 1e-280
 """A non-buyer's attraction stops at −TINY on its way up to 0, clear of underflow."""
 
+_PAST_A_TIE = math.nextafter(TIE, 1)
+
 CHOOSE, MEET, QUEUE = range(3)
 """What a random number is for."""
 
@@ -30,10 +32,8 @@ class Outlook(NamedTuple):
     buyer_level: float
     nonbuyer_level: float
     nonbuyer_slope: float
-    stay: float
-    """The lowest taste that keeps a buyer in."""
-    enter: float
-    """The lowest taste that draws a non-buyer in."""
+    entry: float
+    """The least gap that draws a non-buyer in, relative to |δ| + |x| + j."""
     scale: float
 
 
@@ -47,22 +47,16 @@ def outlook(point: Record, group: Record, delta: float, buyers: float, n: int) -
         level, slope = delta + group.nonbuyer_weight * (point.j * outside), 1.0
     else:
         level, slope = delta + point.j * outside, group.nonbuyer_weight
-    buyer_level, scale = delta + point.j * inside, abs(delta) + point.j + TINY
     # A target of 0 is reached only when μ = 1, and an agent who learns nothing never enters.
-    margin = math.inf if slope == 0 else -1.0 if group.rate == 1 else 1.0
-    stay, enter = -buyer_level - tie(scale, buyer_level), margin * tie(scale, level) - level
-    return Outlook(group.rate, buyer_level, level, slope, stay, enter, scale)
-
-
-@inlined
-def tie(scale: float, taste: float) -> float:
-    """How close to 0 a value must be to count as 0."""
-    return TIE * (scale + abs(taste))
+    entry = math.inf if slope == 0 else -TIE if group.rate == 1 else _PAST_A_TIE
+    scale = abs(delta) + point.j + TINY
+    return Outlook(group.rate, delta + point.j * inside, level, slope, entry, scale)
 
 
 @inlined
 def untied(value: float, scale: float, taste: float) -> float:
-    return 0.0 if abs(value) <= tie(scale, taste) else value
+    """0 for a value within a few rounding errors of 0."""
+    return 0.0 if abs(value) <= TIE * (scale + abs(taste)) else value
 
 
 @inlined
@@ -86,7 +80,7 @@ def earned(view: Outlook, taste: float, buying: bool) -> float:
 @inlined
 def drawn_to_buy(view: Outlook, taste: float, buying: bool) -> bool:
     """The choice that the present target leads to, sooner or later."""
-    return taste >= (view.stay if buying else view.enter)
+    return gap(view, taste, buying) >= (-TIE if buying else view.entry) * (view.scale + abs(taste))
 
 
 @inlined

@@ -1,6 +1,7 @@
 """Each control is declared once. Its widget, its place in a link and its checks follow."""
 
 import math
+from collections import deque
 from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
@@ -48,6 +49,28 @@ class Control:
         return {"description": self.label, "tooltip": self.help}
 
 
+class FloatSlider(ipywidgets.FloatSlider):  # type: ignore[misc]
+    """A slider that does not mistake the browser's echo for a move.
+
+    Given 4, the browser may answer 3.9999999999999996. If Python has set another value meanwhile,
+    as it does when it reads a link, that answer would undo it.
+    """
+
+    def __init__(self, value: float, **traits: Any) -> None:
+        super().__init__(value, **traits)
+        self._given = deque([self.value], maxlen=16)
+        self.observe(lambda change: self._given.append(change.new), "value")
+
+    def set_state(self, state: dict[str, Any]) -> None:
+        value: Any = state.get("value")
+        for given in self._given if isinstance(value, float) else ():
+            if 0 < abs(value - given) < 1e-6 * self.step:
+                self._given.remove(given)
+                return
+        super().set_state(state)
+        self._given.clear()
+
+
 @dataclass(frozen=True)
 class Slider(Control):
     """A number on a grid; an integer if the step is one."""
@@ -72,7 +95,7 @@ class Slider(Control):
 
     def widget(self) -> Any:
         decimals = len(f"{self.step:g}".partition(".")[2])
-        kind = ipywidgets.IntSlider if isinstance(self.step, int) else ipywidgets.FloatSlider
+        kind = ipywidgets.IntSlider if isinstance(self.step, int) else FloatSlider
         span = {"min": self.low, "max": self.high, "step": self.step}
         return kind(self.default, **span, readout_format=f".{decimals}f", **self._described())
 

@@ -154,7 +154,6 @@ class Panel:
                 value = self.declared[name].check(change.new)
             except (TypeError, ValueError) as error:
                 raise Unusable(f"{error}. Still showing {self.values[name]}.") from None
-            # A slider that Python has moved answers with the same value, give or take rounding.
             if value != self.values[name] or self._screen.outdated:
                 self._change({name: value, **self.also_moved(name, value)}, moved=name)
                 self._show()
