@@ -82,21 +82,21 @@ def every_page(browser, server):
         first = visit.first_plot(server.page(name))
         wait_until_drawn(visit.page)
         whole, size, slowest = time.perf_counter() - started, visit.bytes, (0, "")
-        visit.page.wait_for_timeout(5000)
+        visit.page.wait_for_timeout(4500)
         wait_for_quiet()
         for panel in visit.page.locator(".rf-panel").all():
             sliders = panel.locator("[role=slider]:visible").all()
             if times := [spent for slider in sliders for spent, _ in steps(slider, panel, 4)]:
                 key = panel.get_attribute("class").rpartition("rf-panel-")[2]
                 slowest = max(slowest, (np.nanpercentile(times, 95), key))
-        memory = kernel_of(server, visit.page).memory_info().rss
+        memory = kernel_of(server, visit.page).memory_full_info()
         yield (
             name,
             duration(first),
             duration(whole),
             f"{size / 1e6:.2f} MB",
             f"{duration(slowest[0])} ({slowest[1]})",
-            f"{memory / 1e6:.0f} MB",
+            f"{memory.rss / 1e6:.0f} ({memory.uss / 1e6:.0f}) MB",
         )
     visit.close()
 
@@ -124,6 +124,10 @@ def main():
             "The explorer", ["median", "stock", "rfimlib", "ratio"], against_stock(browser, server)
         )
         header = ["page", "first plot", "all drawn", "bytes", "slowest panel, 95th percentile"]
-        table("Every page, in one visit", [*header, "kernel"], every_page(browser, server))
+        table(
+            "Every page, in one visit",
+            [*header, "kernel: resident (not shared)"],
+            every_page(browser, server),
+        )
         header = ["slider moves", "resident", "not shared with other kernels"]
         table("The explorer's kernel", header, memory_while_dragging(browser, server))

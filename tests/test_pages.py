@@ -79,7 +79,9 @@ def test_links_questions_and_downloads_work_on_a_phone(name, server, page):
     names = list(PAGES)
     place, pages = names.index(name), {server.page(other): other for other in names}
     hrefs = page.locator("a:not(.anchor-link)").evaluate_all("(all) => all.map((a) => a.href)")
-    inside = {re.split("[?#]", href)[0] for href in hrefs if not href.startswith("https://doi.org/")}
+    inside = {
+        re.split("[?#]", href)[0] for href in hrefs if not href.startswith("https://doi.org/")
+    }
     neighbours = {"explorer", *names[max(place - 1, 0) : place + 2]} - {name}
     assert neighbours <= {pages[href] for href in inside}
 

@@ -99,11 +99,13 @@ def test_closed_and_killed_tabs_give_their_kernels_back(browser, tmp_path):
     impatient = configured(tmp_path, n_spares=0, cull_idle_timeout=8, cull_interval=1)
     with serving(env=impatient) as server, browser.new_context() as context:
         page = context.new_page()
+        sockets = []
+        page.on("websocket", lambda opened: sockets.append(opened))
         page.add_init_script("navigator.sendBeacon = () => true")  # no goodbye
         page.goto(server.page("explorer"))
         wait_until_drawn(page)
-        page.wait_for_timeout(10_000)
-        assert len(kernels(server)) == 1  # a reader who only reads keeps it
+        page.wait_for_timeout(65_000)  # two of the server's pings
+        assert len(kernels(server)) == len(sockets) == 1  # a reader who only reads keeps both
         page.close()
         assert eventually(lambda: not kernels(server))
 

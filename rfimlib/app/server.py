@@ -1,6 +1,7 @@
 """Voilà, cut down to the course's pages and made steady for a class."""
 
 import asyncio
+import logging
 import os
 import signal
 import socket
@@ -58,7 +59,6 @@ def _configuration(token: str, max_visitors: int) -> Config:
     # A killed tab says no goodbye: its kernel goes once it has been unconnected and idle.
     config.Kernels.cull_idle_timeout = 90
     config.Kernels.cull_interval = 10
-    config.Kernels.buffer_offline_messages = False
     # A restarted kernel would have no widgets. Let it stay dead, so that the page can say so.
     config.KernelRestarter.restart_limit = 0
     if sys.platform == "linux":  # elsewhere, socket files are missing or their paths too long
@@ -76,6 +76,9 @@ async def serve(
     voila.initialize([])
     voila.port = sockets[0].getsockname()[1]
 
+    # Tornado warns about Jupyter's ping time-out, which Jupyter's own pings do need.
+    logging.getLogger("tornado.general").addFilter(lambda r: "_ping_timeout" not in r.getMessage())
+
     stopping, loop = asyncio.Event(), asyncio.get_running_loop()
     for name in {"SIGINT", "SIGTERM", "SIGHUP"} & signal.Signals.__members__.keys():
         signal.signal(signal.Signals[name], lambda *_: loop.call_soon_threadsafe(stopping.set))
@@ -84,7 +87,6 @@ async def serve(
         settings: dict[str, Any] = voila.init_settings() | {
             "allow_remote_access": not local,
             "websocket_max_message_size": _LARGEST_MESSAGE,
-            "ws_ping_timeout": 30_000,
         }
         # Every output is computed afresh, so there is nothing stored to trust or distrust.
         voila.contents_manager.mark_trusted_cells = lambda *_: None

@@ -42,8 +42,9 @@ def skin() -> Any:
 def _plain(value: Any) -> Any:
     """NumPy's values for JSON; arrays of floats in plotly's binary form."""
     if isinstance(value, np.ndarray) and value.dtype.kind == "f" and value.size:
-        data = base64.b64encode(value.astype("<f8").tobytes()).decode()
-        return {"dtype": "f8", "bdata": data, "shape": ",".join(map(str, value.shape))}
+        kind = "f8" if (abs(value) > 100).any() else "f4"  # small values need no more to be drawn
+        data = base64.b64encode(value.astype(f"<{kind}").tobytes()).decode()
+        return {"dtype": kind, "bdata": data, "shape": ",".join(map(str, value.shape))}
     return value.tolist()
 
 
