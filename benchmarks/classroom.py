@@ -21,8 +21,10 @@ def lesson(browser, server):
         url = server.page("explorer", f"?v=1&explorer.seed={seat}")
         visit.page.evaluate("(url) => setTimeout(() => location.assign(url))", url)
     for visit in visits:
-        wait_until_drawn(visit.page, 600_000)
+        wait_until_drawn(visit.page, 400_000)
     yield "all thirty pages drawn", duration(time.perf_counter() - started)
+    busy = sum(sum(each.cpu_times()[:2]) for each in [process, *process.children()])
+    yield "processor time of the server and its kernels until then", duration(busy)
 
     wait_for_quiet()
     times = []

@@ -111,6 +111,20 @@ def test_closed_and_killed_tabs_give_their_kernels_back(browser, tmp_path):
 
 
 @pytest.mark.browser
+def test_a_page_that_is_slow_to_load_keeps_its_kernel(page, tmp_path):
+    impatient = configured(tmp_path, n_spares=0, cull_idle_timeout=8, cull_interval=1)
+    with serving(env=impatient) as server:
+        held = []
+        page.route("**/voila.js", lambda route: held.append(route))
+        with page.expect_request("**/voila.js"):
+            page.goto(server.page("explorer"), wait_until="commit")
+        page.wait_for_timeout(12_000)
+        held[0].continue_()
+        wait_until_drawn(page)
+        assert "Culling" not in server.log
+
+
+@pytest.mark.browser
 def test_a_dead_kernel_is_announced_and_a_reload_restores_the_state(page, tmp_path):
     with serving(env=configured(tmp_path, n_spares=0)) as server:
         page.goto(server.page("explorer"))

@@ -53,7 +53,7 @@ class Kernels(AsyncMappingKernelManager):  # type: ignore[misc]
                 await self.shutdown_kernel(kernel_id)
             if kernel_id not in self:
                 await super().start_kernel(kernel_id=kernel_id, **options)
-            self.get_kernel(kernel_id).last_activity = datetime.now(UTC)
+            self._touch(kernel_id)
         finally:
             self._arriving.remove(kernel_id)
         return kernel_id
@@ -71,6 +71,14 @@ class Kernels(AsyncMappingKernelManager):  # type: ignore[misc]
                 extra_arguments=[f"--IPKernelApp.code_to_run={_WARM_UP}"],
             )
             self._spares.append(kernel_id)
+
+    def kernel_model(self, kernel_id: str) -> Any:
+        """A page asks after its kernel every few seconds, even while it is still loading."""
+        self._touch(kernel_id)
+        return super().kernel_model(kernel_id)
+
+    def _touch(self, kernel_id: str) -> None:
+        self.get_kernel(kernel_id).last_activity = datetime.now(UTC)
 
     async def cull_kernel_if_idle(self, kernel_id: str) -> None:
         if kernel_id not in self._spares:

@@ -59,6 +59,7 @@ def _configuration(token: str, max_visitors: int) -> Config:
     # A killed tab says no goodbye: its kernel goes once it has been unconnected and idle.
     config.Kernels.cull_idle_timeout = 90
     config.Kernels.cull_interval = 10
+    config.VoilaExecutor.startup_timeout = 300  # a whole class may start kernels at once
     # A restarted kernel would have no widgets. Let it stay dead, so that the page can say so.
     config.KernelRestarter.restart_limit = 0
     if sys.platform == "linux":  # elsewhere, socket files are missing or their paths too long
