@@ -56,6 +56,14 @@ def serving(*arguments, command=RFIMLIB, **options):
             process.wait(60)
 
 
+def eventually(condition):
+    for _ in range(300):
+        if condition():
+            return True
+        time.sleep(0.1)
+    return False
+
+
 def wait_until_drawn(page, timeout=60_000):
     """Until every panel of the page has heard from Python, and every plot is painted."""
     page.wait_for_function(

@@ -13,7 +13,7 @@ import pytest
 from playwright.sync_api import expect
 
 from rfimlib.app import notebooks
-from tests.browsing import serving, wait_until_drawn
+from tests.browsing import eventually, serving, wait_until_drawn
 
 ROOT = Path(__file__).parents[1]
 
@@ -94,6 +94,17 @@ def test_the_wheel_serves_the_course(installed, page):
         page.goto(server.url)
         wait_until_drawn(page)
         expect(page.get_by_role("heading", name="Contents")).to_be_visible()
+
+
+@pytest.mark.browser
+def test_under_a_jupyter_server_as_on_binder_a_page_frees_its_kernel(installed, page):
+    with serving("lab", **installed) as server:
+        page.goto(server.url.replace("/lab/tree/", "/voila/render/"))
+        wait_until_drawn(page)
+        running = server.url.replace("/lab/tree/start.ipynb", "/api/kernels")
+        assert len(page.request.get(running).json()) == 1
+        page.goto("about:blank")
+        assert eventually(lambda: page.request.get(running).json() == [])
 
 
 @pytest.mark.browser

@@ -4,7 +4,6 @@ import json
 import os
 import socket
 import subprocess
-import time
 from concurrent.futures import ThreadPoolExecutor
 from http.cookiejar import CookieJar
 from urllib.error import HTTPError
@@ -14,7 +13,7 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
-from tests.browsing import RFIMLIB, serving, wait_until_drawn
+from tests.browsing import RFIMLIB, eventually, serving, wait_until_drawn
 
 
 def configured(folder, **kernels):
@@ -25,14 +24,6 @@ def configured(folder, **kernels):
 def kernels(server):
     found = psutil.Process(server.process.pid).children()
     return [child for child in found if child.status() != psutil.STATUS_ZOMBIE]
-
-
-def eventually(condition):
-    for _ in range(300):
-        if condition():
-            return True
-        time.sleep(0.1)
-    return False
 
 
 def fetch(url, **headers):

@@ -1,10 +1,17 @@
-"""Serves plotly.js over HTTP, where browsers cache it. Also a Jupyter server extension."""
+"""The page's template, and plotly.js over HTTP, where browsers cache it. A server extension."""
 
+import os
 from importlib.resources import files
 from typing import Any
 
 from jupyter_server.utils import url_path_join
 from tornado.web import StaticFileHandler
+
+
+def prefer_own_template() -> None:
+    """Put the page's template on Jupyter's path, ahead of any copy that an install has left."""
+    paths = [str(files("rfimlib") / "share" / "jupyter"), os.environ.get("JUPYTER_PATH")]
+    os.environ["JUPYTER_PATH"] = os.pathsep.join(filter(None, paths))
 
 
 def route(base_url: str) -> tuple[str, type[StaticFileHandler], dict[str, str]]:

@@ -104,6 +104,9 @@ def _lab(options: argparse.Namespace) -> None:
 
     from jupyterlab.labapp import LabApp
 
+    from rfimlib.app.assets import prefer_own_template
+
+    prefer_own_template()
     arguments = [f"--ServerApp.root_dir={options.folder.resolve()}"]
     arguments += ["--LabApp.default_url=/lab/tree/start.ipynb"]
     arguments += ["--allow-root"]  # as in containers; it still needs its token and this machine

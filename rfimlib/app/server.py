@@ -2,13 +2,11 @@
 
 import asyncio
 import logging
-import os
 import signal
 import socket
 import sys
 import tempfile
 import webbrowser
-from pathlib import Path
 from typing import Any
 
 from jupyter_core.paths import jupyter_config_path
@@ -17,14 +15,12 @@ from tornado import httpserver, web
 from traitlets.config import Config
 from voila.app import Voila
 from voila.tornado.contentshandler import VoilaContentsHandler
-from voila.tornado.handler import TornadoVoilaHandler
 from voila.tornado.treehandler import TornadoVoilaTreeHandler
 
 from rfimlib.app import assets
 from rfimlib.app.kernels import Kernels, OwnPython
 from rfimlib.app.notebooks import NOTEBOOKS
 
-_SHARE = Path(__file__).parents[1] / "share" / "jupyter"
 _LARGEST_MESSAGE = 2**24
 
 
@@ -32,16 +28,6 @@ class _Start(JupyterHandler):  # type: ignore[misc]
     @web.authenticated
     def get(self, path: str = "") -> None:
         self.redirect(f"{self.base_url}voila/render/start.ipynb")
-
-
-class _Page(TornadoVoilaHandler):  # type: ignore[misc]
-    async def get(self, path: str) -> None:
-        _ = self.xsrf_token  # sets the cookie without which a closing tab cannot free its kernel
-        if (page := super().get(path)) is not None:  # None is a redirect to the login
-            await page
-
-
-_REPLACED = {TornadoVoilaHandler: _Page, TornadoVoilaTreeHandler: _Start}
 
 
 def _configuration(token: str, max_visitors: int) -> Config:
@@ -71,8 +57,7 @@ async def serve(
     sockets: list[socket.socket], url: str, token: str, local: bool, visitors: int, browser: bool
 ) -> None:
     """Serve the pages until Ctrl-C, and then end every kernel."""
-    paths = [str(_SHARE), os.environ.get("JUPYTER_PATH")]
-    os.environ["JUPYTER_PATH"] = os.pathsep.join(filter(None, paths))
+    assets.prefer_own_template()
     voila = Voila(config=_configuration(token, visitors))
     voila.initialize([])
     voila.port = sockets[0].getsockname()[1]
@@ -93,9 +78,9 @@ async def serve(
         voila.contents_manager.mark_trusted_cells = lambda *_: None
         voila.app = web.Application([assets.route(voila.base_url)], **settings)
         for pattern, handler, *options in voila.init_handlers():
-            if handler is not VoilaContentsHandler:
-                handler = _REPLACED.get(handler, handler)
-                options = [] if handler is _Start else options
+            if handler is TornadoVoilaTreeHandler:
+                voila.app.add_handlers(".*$", [(pattern, _Start)])
+            elif handler is not VoilaContentsHandler:
                 voila.app.add_handlers(".*$", [(pattern, handler, *options)])
         server = httpserver.HTTPServer(voila.app, max_body_size=2**16)
         server.add_sockets(sockets)

@@ -38,15 +38,26 @@ async function checkKernel() {
 }
 setTimeout(checkKernel, 4000);
 
+// The server wants a token that matches this cookie, and Voilà's pages never set one.
+function xsrfToken() {
+  const read = () => document.cookie.match(/\b_xsrf=([^;]*)/)?.[1];
+  if (!read()) {
+    const digits = crypto.getRandomValues(new Uint8Array(32)).map((byte) => byte % 10);
+    document.cookie = `_xsrf=${digits.join("")}; path=/; SameSite=Strict`;
+  }
+  return read();
+}
+
 // Voilà frees a kernel only once it has started, and only on an event that phones do not send.
 let freed = false;
 function freeKernel(event) {
   event.stopImmediatePropagation();
   const url = kernelUrl("voila/api/shutdown");
   const form = new FormData();
-  form.append("_xsrf", document.cookie.match(/\b_xsrf=([^;]*)/)?.[1] ?? "");
+  form.append("_xsrf", xsrfToken());
   if (url) freed ||= navigator.sendBeacon(url, form);
 }
+xsrfToken();
 addEventListener("beforeunload", freeKernel);
 addEventListener("pagehide", freeKernel);
 addEventListener("pageshow", (event) => event.persisted && location.reload());
