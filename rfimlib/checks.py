@@ -4,7 +4,7 @@ import math
 import reprlib
 from collections.abc import Collection
 from numbers import Integral, Real
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,9 +19,14 @@ _brief = reprlib.Repr()
 _brief.maxstring = _brief.maxother = 60
 
 
+def _unwrapped(value: Any) -> Any:
+    """Python's own value in place of NumPy's or xarray's scalar."""
+    return value.item() if getattr(value, "ndim", None) == 0 else value
+
+
 def shown(value: object) -> str:
     """A value as an error message quotes it."""
-    return _brief.repr(value.item() if isinstance(value, np.generic) else value)
+    return _brief.repr(_unwrapped(value))
 
 
 def _allowed(low: float, high: float, open_low: bool) -> str:
@@ -35,8 +40,7 @@ def number(
     name: str, value: object, low: float = -LARGEST, high: float = LARGEST, open_low: bool = False
 ) -> float:
     """A real number in [low, high], or in (low, high] with `open_low`."""
-    if isinstance(value, np.ndarray) and value.ndim == 0:
-        value = value.item()
+    value = _unwrapped(value)
     if isinstance(value, bool) or not isinstance(value, Real):
         raise TypeError(f"{name} must be a number, got {shown(value)}")
     if not (value <= high and not value < low) or (open_low and value == low):
@@ -77,6 +81,7 @@ def vector(name: str, values: object, most: int) -> Floats:
 
 def whole(name: str, value: object, low: int, high: int) -> int:
     """An integer in [low, high]."""
+    value = _unwrapped(value)
     if isinstance(value, bool) or not isinstance(value, Integral):
         raise TypeError(f"{name} must be an integer from {low:,} to {high:,}, got {shown(value)}")
     if not low <= int(value) <= high:
@@ -86,6 +91,7 @@ def whole(name: str, value: object, low: int, high: int) -> int:
 
 def one_of(name: str, value: object, allowed: Collection[str]) -> str:
     """One of a few words."""
+    value = _unwrapped(value)
     if isinstance(value, str) and value in allowed:
         return str(value)
     error = ValueError if isinstance(value, str) else TypeError

@@ -9,10 +9,10 @@ from rfimlib import checks
 from rfimlib.checks import Floats
 from rfimlib.limits import MAX_PERIODS
 from rfimlib.market import Market
-from rfimlib.plan import checked_start
-from rfimlib.rules import RULES, Rule
+from rfimlib.plan import Timing, checked_start, crowd_size, make_plan
+from rfimlib.rules import RULES, Rule, as_mixture
 from rfimlib.run import Run
-from rfimlib.simulation import simulate
+from rfimlib.simulation import play_one
 from rfimlib.streams import Rng, seed_from
 from rfimlib.tastes import TastesLike
 
@@ -50,17 +50,12 @@ def hysteresis(
     market, beliefs, seed = Market(j, deltas[0], tastes), checked_start(start), seed_from(rng)
     eta: list[float] = []
     settled: list[bool] = []
-    for step in [*deltas, *deltas[::-1]]:
-        run = simulate(
-            market,
-            rule,
-            beliefs,
-            n_agents=n_agents,
-            schedule=[step],
-            updating=updating,
-            count_self=count_self,
-            rng=seed,
-        )
+    mixtures, n = [as_mixture(rule)], crowd_size(n_agents, market.crowd, beliefs)
+    for episode, step in enumerate([*deltas, *deltas[::-1]]):
+        timing = Timing(schedule=[step], updating=updating, count_self=count_self)
+        at = [market.j], [market.delta]
+        plan = make_plan(*at, mixtures, [beliefs], market.crowd, n, timing, seed)
+        run = play_one(replace(plan, episode=episode), market, rule)
         if not eta:
             market = replace(market, tastes=run.tastes)
         market, beliefs = replace(market, delta=step), _after_a_long_wait(run)

@@ -14,7 +14,7 @@ from rfimlib.checks import Floats
 from rfimlib.kernel.loop import play
 from rfimlib.kernel.records import GIVEN, GROUP, POINT, STARTS, Records, Workspace
 from rfimlib.limits import MAX_AGENTS, MAX_PERIODS
-from rfimlib.rules import Imitation, Kind, Mixture
+from rfimlib.rules import Imitation, Kind, Learning, Mixture
 from rfimlib.streams import Purpose, Stream
 from rfimlib.tastes import Population, Tastes
 
@@ -55,18 +55,26 @@ class Timing:
         """The period from which δ is constant."""
         return max(len(self.deltas) - 1, 0)
 
-    def last_period(self, mixture: Mixture) -> int:
+    def last_period(self, mixture: Mixture, j: Floats, delta: Floats, crowd: Tastes) -> ArrayLike:
         for stated in self.periods, self.max_periods:
             if stated is not None:
                 return int(stated)
         if self.count_self and all(map(_is_bound_to_settle, mixture.rules)):
             return MAX_PERIODS
-        slowest = min(_pace(rule) or 1 for rule in mixture.rules)
-        return math.ceil(min(self.scheduled + max(1000, 100 / slowest), MAX_PERIODS))
+        slowest = np.full(np.shape(j), 0.1)
+        for rule in mixture.rules:
+            pace = _pace(rule, j + abs(delta), crowd)
+            slowest = np.minimum(slowest, np.where(pace > 0, pace, 1))
+        periods: Floats = np.ceil(self.scheduled + 100 / slowest.clip(1e-9))
+        return periods.clip(max=MAX_PERIODS)
 
 
-def _pace(rule: Kind) -> float:
-    return rule.rate if isinstance(rule, Imitation) else rule.learning_rate
+def _pace(rule: Kind, stakes: Floats, crowd: Tastes) -> Floats:
+    """Roughly the share of the way that a rule goes in a period. Small payoffs slow imitators."""
+    if isinstance(rule, Learning):
+        return np.array(rule.learning_rate)
+    low, high = crowd.quantile(np.array([0.25, 0.75]))
+    return np.asarray(rule.rate * np.minimum(stakes + (high - low), 1))
 
 
 def _is_bound_to_settle(rule: Kind) -> bool:
@@ -118,6 +126,8 @@ class Plan:
     given: Floats | None
     n_agents: int
     seed: int
+    episode: int = 0
+    """Another episode has the same people and other noise."""
 
     def draw(self, systems: range, descending: bool = False) -> Systems:
         n = self.n_agents
@@ -127,6 +137,7 @@ class Plan:
         else:
             draws = np.tile(self.given, (len(systems), 1))
         keys = (Stream(self.seed, Purpose.NOISE).uniforms(systems, 1)[:, 0] * 2**53).astype("u8")
+        keys += np.uint64(self.episode * 2**40)
         order = None
         if self.groups.shape[1] > 1:
             order = np.argsort(Stream(self.seed, Purpose.GROUPS).uniforms(systems, n))
@@ -186,7 +197,9 @@ def make_plan(
     points = np.zeros((len(j), len(delta), len(mixtures), len(starts)), POINT)
     points["j"] = np.reshape(j, (-1, 1, 1, 1))
     points["delta"] = np.reshape(delta, (-1, 1, 1))
-    points["last_period"] = [[timing.last_period(mixture)] for mixture in mixtures]
+    for k, mixture in enumerate(mixtures):
+        some = points[:, :, k]
+        some["last_period"] = timing.last_period(mixture, some["j"], some["delta"], crowd)
     points["average_from"] = (timing.scheduled + points["last_period"] + 1) // 2
     points["start"] = [STARTS.index(s) if isinstance(s, str) else GIVEN for s in starts]
     points["stop_when_settled"] = timing.periods is None

@@ -24,15 +24,17 @@ from rfimlib import checks
 from rfimlib.checks import Floats
 from rfimlib.equilibrium import Equilibrium, equilibria, extreme_equilibrium
 from rfimlib.kernel.records import STARTS
-from rfimlib.limits import MAX_AGENTS, MAX_POINTS
+from rfimlib.limits import MAX_AGENTS, MAX_PERIODS, MAX_POINTS
 from rfimlib.market import Market
 from rfimlib.plan import Plan, Systems, Timing, make_plan
 from rfimlib.quantal import quantal_equilibria
 from rfimlib.rules import RULES, Kind, Learning, Mixture, Rule, as_mixture
-from rfimlib.tastes import TastesLike
+from rfimlib.tastes import Population, TastesLike
 from rfimlib.workers import play_all
 
 _GOLDEN = (math.sqrt(5) - 1) / 2
+_SLOWEST = 0.002
+"""Slower learning takes longer to integrate, and ends within the lattice's error of this."""
 
 
 def predict(
@@ -70,6 +72,8 @@ def predict_curve(
     integrate = partial(_integrate, market, mixture, start, timing, resolution)
     kinds = {kind for kind, share in zip(mixture.rules, mixture.shares, strict=True) if share}
     only, *others = kinds
+    if isinstance(market.crowd, Population) and any(map(_stops_at_ties, kinds)):
+        return integrate(deltas)
     if not others and (exact := _closed_form(market, deltas, only, start)) is not None:
         return exact
     if not all(map(_ends_at_equilibrium, kinds)):
@@ -92,6 +96,13 @@ def predict_curve(
 
 def _is_deterministic(rule: Kind) -> bool:
     return isinstance(rule, Learning) and rule.intensity == math.inf
+
+
+def _stops_at_ties(rule: Kind) -> bool:
+    """An array's equilibria count an indifferent agent in, but a gradual learner never enters."""
+    if not isinstance(rule, Learning) or not _is_deterministic(rule):
+        return False
+    return rule.learning_rate < 1 and (rule.estimates == "fraction" or rule.nonbuyer_weight > 0)
 
 
 def _ends_at_equilibrium(rule: Kind) -> bool:
@@ -141,5 +152,13 @@ def _integrate(
     market: Market, mixture: Mixture, start: str, timing: Timing, size: int | None, deltas: Floats
 ) -> Floats:
     size = size or (200_000 if all(map(_is_deterministic, mixture.rules)) else 20_000)
+    if isinstance(market.crowd, Population):  # every taste equally often
+        size += -size % len(market.crowd.values)
+    rule, *others = mixture.rules
+    if not others and isinstance(rule, Learning) and rule.learning_rate < _SLOWEST:
+        mixture = as_mixture(replace(rule, learning_rate=_SLOWEST))
     plan = make_plan([market.j], deltas, [mixture], [start], market.crowd, size, timing, 0)
-    return play_all(_Lattice(**vars(plan)), 1)["eta"][:, 0]
+    ends = play_all(_Lattice(**vars(plan)), 1)
+    if (~ends["settled"][:, 0] & (plan.points["last_period"] == MAX_PERIODS)).any():
+        raise ValueError(f"rule moves too slowly to reach its end in {MAX_PERIODS:,} periods")
+    return ends["eta"][:, 0]

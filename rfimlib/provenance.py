@@ -23,6 +23,8 @@ if TYPE_CHECKING:
     import xarray
 
 FORMAT = 1
+_ARRAYS = {"tastes": "tastes", "start_attractions": "start", "schedule": "schedule"}
+"""Coordinates, and the arguments that they hold."""
 _KINDS: dict[str, type[Learning] | type[Imitation]] = {"Learning": Learning, "Imitation": Imitation}
 
 
@@ -52,6 +54,7 @@ def record(
         grid.coords["start_attractions"] = "agent", start
     if timing.schedule is not None:
         grid.coords["schedule"] = "period", timing.deltas
+    inputs["lengths"] = {name: grid[name].size for name in _ARRAYS if name in grid.coords}
     grid.attrs = {
         "rfimlib_format": FORMAT,
         "rfimlib_version": __version__,
@@ -75,8 +78,10 @@ def arguments(grid: "xarray.Dataset", tastes: TastesLike | None) -> dict[str, An
         inputs["rule"] = {label: _mixture(groups) for label, groups in inputs.pop("rules")}
     elif "rule" in inputs:
         inputs["rule"] = _mixture(inputs["rule"])
-    arrays = {"tastes": "tastes", "start_attractions": "start", "schedule": "schedule"}
-    inputs |= {arrays[name]: grid[name].to_numpy() for name in arrays if name in grid.coords}
+    for name, length in inputs.pop("lengths").items():
+        if name not in grid.coords or grid[name].size != length:
+            raise ValueError(f"grid has lost all or part of its {name}: pass the whole sweep")
+        inputs[_ARRAYS[name]] = grid[name].to_numpy()
     if tastes is not None:
         inputs["tastes"] = tastes
     elif isinstance(inputs.get("tastes"), dict):

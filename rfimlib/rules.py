@@ -81,7 +81,7 @@ class Mixture:
                     f"a group's rule must be a Learning or an Imitation, got {checks.shown(rule)}"
                 )
         shares = tuple(checks.number("share", share, 0, 1) for share in shares)
-        if not math.isclose(sum(shares), 1):
+        if not math.isclose(sum(shares), 1, rel_tol=1e-7):
             raise ValueError(
                 f"shares must sum to 1, got {shares}, which sum to {sum(shares):.10g}. "
                 "Two equal rules as keys of one dict count once: pass a list of pairs."
@@ -91,7 +91,8 @@ class Mixture:
 
     def edges(self, n_agents: int) -> list[int]:
         """Where each group starts, and the last one ends. Sizes are within one agent of exact."""
-        return [0, *(round(total * n_agents) for total in accumulate(self.shares[:-1])), n_agents]
+        totals = list(accumulate(self.shares))
+        return [0, *(round(total / totals[-1] * n_agents) for total in totals)]
 
 
 Rule: TypeAlias = Kind | Mixture

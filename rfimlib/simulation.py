@@ -9,7 +9,7 @@ from rfimlib import checks
 from rfimlib.kernel.records import OUTCOME
 from rfimlib.limits import MAX_HISTORY
 from rfimlib.market import Market
-from rfimlib.plan import Timing, checked_start, crowd_size, make_plan
+from rfimlib.plan import Plan, Timing, checked_start, crowd_size, make_plan
 from rfimlib.rules import RULES, Rule, as_mixture
 from rfimlib.run import History, Run
 from rfimlib.streams import Rng, seed_from
@@ -52,8 +52,12 @@ def simulate(
         _check_history(n, timing.scheduled if periods is None else periods)
     seed = seed_from(rng)
     plan = make_plan([market.j], [market.delta], [mixture], [start], crowd, n, timing, seed)
+    return play_one(plan, market, rule, history)
 
-    system = plan.draw(range(1))
+
+def play_one(plan: Plan, market: Market, rule: Rule, history: bool = False) -> Run:
+    """The run of a plan with one point, which is that of this market and rule."""
+    mixture, n, system = as_mixture(rule), plan.n_agents, plan.draw(range(1))
     # The draws are needed only at the start, so the attractions take their place.
     work = plan.workspace(payoffs=True)._replace(attractions=system.draws[0])
     outcomes, group_eta = np.zeros((1, 1), OUTCOME), np.empty((1, 1, len(mixture.rules)))
@@ -75,12 +79,12 @@ def simulate(
             past.append((as_given(work.attractions.copy()), as_given(work.buys.copy())))
 
     buyers, sizes = work.buyers[: outcome["played"]], np.diff(mixture.edges(n))
-    deltas = timing.deltas if len(timing.deltas) else np.array([market.delta])
+    deltas = plan.schedule if len(plan.schedule) else np.array([market.delta])
     return Run(
         market=market,
         rule=rule,
-        seed=seed,
-        count_self=count_self,
+        seed=plan.seed,
+        count_self=bool(plan.points["count_self"][0]),
         eta=buyers.sum(axis=1) / n,
         delta=deltas.take(np.arange(len(buyers)), mode="clip"),
         settling_time=int(outcome["settled_at"]) if outcome["settled"] else None,

@@ -7,7 +7,7 @@ from concurrent.futures import Executor
 from contextlib import contextmanager
 from dataclasses import asdict, replace
 from functools import partial
-from itertools import islice, product
+from itertools import compress, islice, product
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -98,9 +98,17 @@ def sweep(
     js, deltas = axes["j"].ravel(), axes["delta"].ravel()
     starts = axes["start"].ravel().tolist() if isinstance(given, str) else [given]
     sizes = axes["n_agents"].ravel().tolist()
-    plans = [make_plan(js, deltas, mixtures, starts, crowd, n, timing, seed) for n in sizes]
+    # A mixture shuffles its agents, which would change a single rule's noise: plan them apart.
+    mixed = np.array([len(mixture.rules) > 1 for mixture in mixtures])
+    kinds = [list(compress(mixtures, mixed == kind)) for kind in np.unique(mixed)]
+    plans = [
+        [make_plan(js, deltas, k, starts, crowd, n, timing, seed) for k in kinds] for n in sizes
+    ]
     with _progress_bar(n_points * n_systems, progress) as report:
-        results = [play_all(plan, n_systems, welfare, executor, report) for plan in plans]
+        play = partial(play_all, n_systems=n_systems, welfare=welfare, executor=executor)
+        played = [[play(plan, report=report) for plan in row] for row in plans]
+    rows = np.tile(mixed.repeat(len(starts)), len(js) * len(deltas))
+    results = [row[0] if len(row) == 1 else _interleaved(row[0], row[1], rows) for row in played]
     if welfare:
         final = deltas if schedule is None else np.full_like(deltas, timing.deltas[-1])
         myopic, freely = [as_mixture(RULES["myopic"])], Timing(count_self=count_self)
@@ -184,6 +192,13 @@ def _progress_bar(total: int, wanted: bool) -> Iterator[Callable[[int], None]]:
     finally:
         if bar is not None:
             bar.close()
+
+
+def _interleaved(single: Results, mixed: Results, is_mixed: NDArray[np.bool_]) -> Results:
+    single["group_eta"] = np.full((*single["eta"].shape, mixed["group_eta"].shape[2]), np.nan)
+    single["group_eta"][..., 0] = single["eta"]
+    places = np.argsort(np.argsort(is_mixed, kind="stable"))
+    return {name: np.concatenate([single[name], mixed[name]])[places] for name in mixed}
 
 
 def _dataset(

@@ -89,6 +89,7 @@ def test_play_runs_through_the_periods_and_pause_holds(explorer):
 
 def test_the_folded_controls_each_change_the_run(explorer):
     expect(slider(explorer, "Sureness")).to_be_hidden()
+    expect(explorer.locator(".rf-steps [contenteditable=true]")).to_have_count(0)
     explorer.get_by_role("button", name="More").click()
     for move in [
         lambda: explorer.get_by_role("button", name="in turn").click(),
@@ -96,8 +97,8 @@ def test_the_folded_controls_each_change_the_run(explorer):
         lambda: explorer.get_by_label("Tastes").select_option("gaussian"),
         lambda: slider(explorer, "Sureness").press("Home"),
         lambda: slider(explorer, "Its share").press("End"),
-        lambda: explorer.get_by_label("A second group").select_option("imitators"),
         lambda: slider(explorer, "Readiness").press("Home"),
+        lambda: explorer.get_by_label("A second group").select_option(index=1),
     ]:
         before = explorer.evaluate(PLOTS)
         move()

@@ -64,6 +64,22 @@ def test_noisy_rules_are_predicted_too():
     assert rf.predict(market, rule) == pytest.approx(run.final_eta, abs=0.008)
 
 
+@pytest.mark.parametrize(("rate", "eta"), [(1, 1), (0.5, 0.01)])
+def test_indifferent_agents_enter_only_if_they_are_myopic(rate, eta):
+    market = rf.Market(1, 0, -np.arange(100) / 100)
+    assert rf.predict(market, rf.Learning("fraction", rate), "pessimistic") == eta
+
+
+def test_slow_rules_are_followed_to_their_end():
+    tiny_stakes = {"tastes": np.zeros(10), "resolution": 500}
+    assert rf.predict_curve(1e-3, [1e-3], rf.Imitation(), **tiny_stakes) == 1
+    slow, slower = (
+        rf.predict_curve(4, [-1.5], rf.Learning("fraction", rate, 0.5), resolution=4181)
+        for rate in (0.01, 1e-9)
+    )
+    assert slower == pytest.approx(slow, abs=0.002)
+
+
 def test_a_prediction_needs_a_named_start():
     with pytest.raises(TypeError, match="start must be one of"):
         rf.predict(rf.Market(1, 0), start=[0.5])

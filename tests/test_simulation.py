@@ -130,6 +130,12 @@ def test_a_temporary_discount_tips_the_market_for_good():
     assert run.delta.tolist() == schedule
 
 
+def test_each_step_of_a_loop_has_noise_of_its_own():
+    loop = rf.hysteresis(1, [-0.5] * 3, rf.Learning(intensity=2), n_agents=200, rng=0)
+    assert len({*loop.up, *loop.down}) > 3
+    assert np.ptp([*loop.up, *loop.down]) < 0.02
+
+
 def test_hysteresis_jumps_at_the_folds():
     deltas = np.linspace(-3, -1, 201)
     loop = rf.hysteresis(4, deltas, start="pessimistic", n_agents=100_000, rng=0)

@@ -190,6 +190,35 @@ def test_sweeps_stored_in_format_1_still_repeat(name):
     xr.testing.assert_allclose(rf.repeat_sweep(stored), stored, rtol=1e-12)
 
 
+def test_a_grid_that_has_lost_an_input_is_not_repeated_without_it():
+    grid = rf.sweep(1, schedule=[0, 1, 2], n_systems=2)
+    for part in grid[["eta"]], grid.isel(period=[0]):
+        with pytest.raises(ValueError, match="lost all or part of its schedule"):
+            rf.repeat_sweep(part)
+
+
+def test_a_rule_gives_the_same_results_in_any_company():
+    rules = {
+        "a": MIXED,
+        "b": rf.Imitation(),
+        "c": rf.Mixture({rf.Learning(): 1, rf.Imitation(): 0}),
+    }
+    how = {"start": STARTS, "n_agents": 50, "n_systems": 3, "max_periods": 30, "rng": 0}
+    together = rf.sweep([1, 4], [-2, 0], rule=rules, **how)
+    for name, rule in rules.items():
+        assert_array_equal(
+            together.eta.sel(rule=name), rf.sweep([1, 4], [-2, 0], rule=rule, **how).eta
+        )
+
+
+def test_scalars_of_numpy_and_xarray_are_numbers():
+    grid = rf.sweep(np.float32(1.5), [0, 1], n_systems=2, rng=0)
+    again = rf.sweep(grid.j, grid.delta, n_agents=grid.n_agents, n_systems=2, rng=0)
+    xr.testing.assert_identical(again, grid)
+    with pytest.raises(ValueError, match="finite"):
+        rf.Market(np.float32("inf"), 0)
+
+
 def test_a_distribution_that_cannot_be_stored_is_asked_for():
     tastes = stats.rv_histogram(([1, 2], [0, 1, 2])).freeze()
     grid = rf.sweep(1, -1, tastes=tastes, n_systems=2)

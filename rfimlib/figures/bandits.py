@@ -38,7 +38,8 @@ def arms(bandit: im.Bandit) -> Spec:
     for place, (name, arm) in enumerate(bandit.arms.items()):
         colour, mean = ACTION_COLOURS[place], float(bandit.means[name])
         payoffs, chances = np.array(list(arm.items()), float).T
-        side_by_side = {"width": 0.024, "offset": 0.024 * (place - 1)}
+        shared = [sum(payoff in other for other in bandit.arms.values()) > 1 for payoff in arm]
+        side_by_side = {"width": 0.024, "offset": 0.024 * np.where(shared, place - 1, -0.5)}
         traces.append(parts.bars(payoffs, chances, str(name), colour) | side_by_side)
         traces.append(line([mean] * 2, [0, 1.04], f"its mean, {mean:.4g}", colour, "dot", 1.5))
     x, y = axis("payoff", (-0.06, 1.06)), parts.share_axis("chance")

@@ -38,4 +38,9 @@ def journey(
         parts.line(path, np.arange(len(path)), "your path", theme.HERE),
         parts.here(path[-1], len(path) - 1, "now"),
     ]
-    return chart("Where you have been", parts.delta_axis(span), parts.axis("leg", rows), traces)
+    return chart(
+        "Where you have been",
+        parts.delta_axis(span),
+        parts.axis("your moves, in order", rows),
+        traces,
+    )

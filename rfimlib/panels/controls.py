@@ -144,7 +144,7 @@ class Steps(Choice):
     """A slider over listed values, such as sizes that grow by factors."""
 
     def widget(self) -> Any:
-        return self._selector(ipywidgets.SelectionSlider)
+        return self._selector(ipywidgets.SelectionSlider).add_class("rf-steps")
 
 
 @dataclass(frozen=True)

@@ -31,7 +31,7 @@ COUNT_SELF = Choice(
 OTHERS = Choice(
     "others",
     "A second group of",
-    "myopic",
+    "imitators",
     {"imitators": "imitators", "myopic": "well-informed (myopic) learners"},
 )
 SHARE = Slider("share", "Its share of the crowd", 0.0, 0, 1, 0.01)

@@ -45,7 +45,7 @@ def outcome(run: Run) -> str:
         text += "This is not a Nash equilibrium: some buy at a loss, with nobody else to copy."
     if run.best.final_eta - run.final_eta > _NOTICEABLE:
         text += (
-            f" At the best one {percent(run.best.final_eta)} buy, "
+            f" At the best equilibrium {percent(run.best.final_eta)} buy, "
             f"and the mean payoff is {run.welfare_loss:.2g} higher."
         )
     return text

@@ -13,6 +13,8 @@ function describe(root) {
       if (readout) set(input, "aria-valuetext", readout.textContent);
     }
     if (readout) set(readout, "tabindex", -1);
+    // Such a slider would show a typed value without taking it.
+    if (control.matches(".rf-steps")) set(readout, "contenteditable", false);
     if (control.matches(".widget-toggle-buttons")) {
       set(control, "role", "group");
       set(control, "aria-label", label.textContent);
