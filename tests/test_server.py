@@ -52,6 +52,8 @@ def test_a_classroom_needs_its_token(tmp_path):
     with serving("--classroom", "127.0.0.1", env=configured(tmp_path, n_spares=0)) as server:
         for url in server.root, server.page("explorer"), server.page("explorer", "?token=wrong"):
             assert "/login" in fetch(url)[1]
+        login = fetch(server.root)[2]
+        assert 'name="password"' in login and "new_password" not in login
         assert not kernels(server)
         assert fetch(server.url)[:2] == (200, server.page("start"))
 
@@ -128,6 +130,32 @@ def test_a_dead_kernel_is_announced_and_a_reload_restores_the_state(page, tmp_pa
         wait_until_drawn(page)
         expect(page.get_by_role("status")).to_contain_text("100% buying")
         expect(page.locator("#rf-lost")).to_be_hidden()
+
+
+@pytest.mark.browser
+def test_a_visitor_cannot_run_code(server, page):
+    page.goto(server.page("explorer"))
+    wait_until_drawn(page)
+    replies = page.evaluate(
+        """() => new Promise((done) => {
+            const { kernelId } = JSON.parse(document.getElementById("jupyter-config-data").text);
+            const socket = new WebSocket(`ws://${location.host}/api/kernels/${kernelId}/channels`);
+            const send = (msg_type, content) => socket.send(JSON.stringify({
+                header: { msg_type, msg_id: msg_type, session: "test", version: "5.3" },
+                parent_header: {}, metadata: {}, channel: "shell", content,
+            }));
+            socket.onopen = () => {
+                send("execute_request", { code: "1", silent: false });
+                send("comm_info_request", {});
+            };
+            const seen = [];
+            socket.onmessage = ({ data }) => {
+                seen.push(JSON.parse(data).header.msg_type);
+                if (seen.includes("comm_info_reply")) done(seen);
+            };
+        })"""
+    )
+    assert "comm_info_reply" in replies and "execute_reply" not in replies
 
 
 @pytest.mark.browser

@@ -36,6 +36,8 @@ def _configuration(token: str, max_visitors: int) -> Config:
     config.Voila.token = token
     config.Voila.log_level = "WARN"
     config.Voila.config_file_paths = jupyter_config_path()  # not the current folder's voila.py
+    # Or any student with the token could write a password into the lecturer's Jupyter settings.
+    config.PasswordIdentityProvider.allow_password_change = False
     config.VoilaConfiguration.template = "rfimlib"
     config.VoilaConfiguration.allow_template_override = "NO"
     config.VoilaConfiguration.allow_theme_override = "NO"
