@@ -118,5 +118,7 @@ def test_the_next_links_walk_the_whole_course(server, page):
     page.goto(server.url)
     for name in PAGES:
         page.wait_for_url(f"**/{name}.ipynb*")
+        wait_until_drawn(page)
         page.get_by_role("link", name="→").click()
     page.wait_for_url("**/start.ipynb*")
+    wait_until_drawn(page)

@@ -15,6 +15,7 @@ from tornado import httpserver, web
 from traitlets.config import Config
 from voila.app import Voila
 from voila.tornado.contentshandler import VoilaContentsHandler
+from voila.tornado.kernel_websocket_handler import VoilaKernelWebsocketHandler
 from voila.tornado.treehandler import TornadoVoilaTreeHandler
 
 from rfimlib.app import assets
@@ -28,6 +29,17 @@ class _Start(JupyterHandler):  # type: ignore[misc]
     @web.authenticated
     def get(self, path: str = "") -> None:
         self.redirect(f"{self.base_url}voila/render/start.ipynb")
+
+
+class _Channels(VoilaKernelWebsocketHandler):  # type: ignore[misc]
+    async def pre_get(self) -> None:
+        try:
+            await super().pre_get()
+        except TimeoutError:
+            if self.kernel_id in self.kernel_manager:
+                raise
+            self.set_status(404)  # the reader left while the page was connecting
+            raise web.Finish from None
 
 
 def _configuration(token: str, max_visitors: int) -> Config:
@@ -82,6 +94,8 @@ async def serve(
         for pattern, handler, *options in voila.init_handlers():
             if handler is TornadoVoilaTreeHandler:
                 voila.app.add_handlers(".*$", [(pattern, _Start)])
+            elif handler is VoilaKernelWebsocketHandler:
+                voila.app.add_handlers(".*$", [(pattern, _Channels)])
             elif handler is not VoilaContentsHandler:
                 voila.app.add_handlers(".*$", [(pattern, handler, *options)])
         server = httpserver.HTTPServer(voila.app, max_body_size=2**16)
