@@ -10,10 +10,11 @@ from itertools import groupby
 import numpy as np
 
 from rfimlib.arcs import Arcs
-from rfimlib.checks import Floats, instance
+from rfimlib.checks import Floats, flag, instance
 from rfimlib.distribution import Density
 from rfimlib.market import Market
 from rfimlib.population import doubt, gains
+from rfimlib.roots import Flags
 from rfimlib.tastes import Population, Tastes
 
 
@@ -26,11 +27,25 @@ class Equilibrium:
     continuum: bool = False
 
 
-def equilibria(market: Market) -> tuple[Equilibrium, ...]:
-    """Every equilibrium, in ascending order."""
-    crowd = instance("market", market, Market).crowd
+def equilibria(market: Market, *, count_self: bool = True) -> tuple[Equilibrium, ...]:
+    """Every share of buyers that reproduces itself, in ascending order.
+
+    Parameters
+    ----------
+    market : Market
+    count_self : bool
+        False makes each agent of an array count only the others (eq. 1), as in `simulate`.
+        It makes no difference to a distribution, whose crowd is infinite.
+
+    Examples
+    --------
+    >>> import rfimlib as rf
+    >>> [(round(e.eta, 3), e.stable) for e in rf.equilibria(rf.Market(j=4, delta=-2))]
+    [(0.067, True), (0.644, False), (1.0, True)]
+    """
+    crowd, count_self = instance("market", market, Market).crowd, flag("count_self", count_self)
     if isinstance(crowd, Population):
-        return _of_population(crowd, market.j, market.delta)
+        return _of_population(crowd, market.j, market.delta, count_self)
     return equilibria_of_density(crowd, market.j, market.delta)
 
 
@@ -56,13 +71,23 @@ def equilibria_of_density(crowd: Density, j: float, delta: float) -> tuple[Equil
     return tuple(equilibrium for _, equilibrium in sorted(found, key=lambda pair: -pair[0]))
 
 
-def _of_population(crowd: Population, j: float, delta: float) -> tuple[Equilibrium, ...]:
-    shares = crowd.shares
-    joins = gains(crowd.ranked, j, delta, shares[:-1])
-    stays = gains(crowd.ranked, j, delta, shares[1:])
-    holds = np.append(True, stays) & np.append(~joins, True)
-    returns = np.append(True, joins) & np.append(~stays, True)
-    return tuple(map(Equilibrium, shares[holds].tolist(), returns[holds].tolist()))
+def _of_population(
+    crowd: Population, j: float, delta: float, count_self: bool
+) -> tuple[Equilibrium, ...]:
+    n = len(crowd.values)
+    if n == 1 and not count_self:
+        raise ValueError("tastes must hold at least 2 agents when count_self is False, got 1")
+
+    def buys(buyers: int) -> Flags:
+        """By rank, each agent's choice if it sees the keener ones and so many more buy."""
+        seen = np.arange(buyers, n + buyers).clip(0, n - (not count_self))
+        return gains(crowd.ranked, j, delta, seen / (n - (not count_self)))
+
+    def rest(stays: Flags, joins: Flags) -> Flags:
+        return np.append(True, stays) & np.append(~joins, True)
+
+    holds, returns = rest(buys(count_self), buys(0)), rest(buys(count_self - 1), buys(1))
+    return tuple(map(Equilibrium, crowd.shares[holds].tolist(), returns[holds].tolist()))
 
 
 def extreme_equilibrium(crowd: Tastes, j: float, delta: Floats, highest: bool) -> Floats:

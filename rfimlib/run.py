@@ -87,13 +87,25 @@ class Run:
 
     @property
     def missing_out(self) -> NDArray[np.bool_]:
-        """Who would gain by buying, but stays out."""
+        """Who stays out although buying is worth more than 0 at the last η."""
         return ~self.buys & (self.surplus > 0)
 
     @property
+    def at_equilibrium(self) -> bool:
+        """Whether it settled at one of `equilibria`: exactly those with surplus ≥ 0 buy.
+
+        This is the paper's sense, in which everybody takes η as given.
+        """
+        return self.settled and bool((self.buys == (self.surplus >= 0)).all())
+
+    @property
     def is_nash(self) -> bool:
-        """Whether the run settled where nobody gains by changing its choice."""
-        return self.settled and not (self.missing_out | (self.buys & (self.surplus < 0))).any()
+        """Whether it settled where nobody would earn more by switching alone.
+
+        This is exact for the finite game, in which whoever enters adds one to the buyers.
+        """
+        entering = self._targets(RULES["myopic"], self.tastes, True, int(self.buys.sum()) + 1)
+        return self.settled and not np.where(self.buys, self.surplus < 0, entering > 0).any()
 
     @cached_property
     def best(self) -> "Run":
@@ -110,11 +122,14 @@ class Run:
 
     def targets(self, rule: Learning, tastes: ArrayLike, buys: ArrayLike) -> Floats:
         """What the last period's η pulls the attractions of such agents towards."""
+        return self._targets(rule, tastes, buys, int(self.buys.sum()))
+
+    def _targets(self, rule: Learning, tastes: ArrayLike, buys: ArrayLike, buyers: int) -> Floats:
         mixture = as_mixture(checks.instance("rule", rule, Learning))
         timing, n = Timing(count_self=self.count_self), len(self.tastes)
         settings = [self.market.j], self.delta[-1:], [mixture], ["random"]
         plan = make_plan(*settings, self.market.crowd, n, timing, self.seed)
         out = checks.numbers("tastes", tastes).flatten()
         choices = np.broadcast_to(np.asarray(buys, bool), np.shape(tastes)).flatten()
-        targets(plan.points, plan.groups[0], float(self.buys.sum()), n, out, choices, out)
+        targets(plan.points, plan.groups[0], float(buyers), n, out, choices, out)
         return out.reshape(np.shape(tastes))

@@ -38,7 +38,7 @@ def test_myopic_agents_find_the_extreme_equilibria_of_their_own_population(seed)
         high = rf.simulate(market, start="optimistic", updating=updating, rng=seed)
         low = rf.simulate(market, start="pessimistic", updating=updating, rng=seed)
         assert (low.final_eta, high.final_eta) == (found[0].eta, found[-1].eta)
-        assert low.is_nash and high.is_nash
+        assert low.at_equilibrium and high.at_equilibrium and high.is_nash
         assert high.welfare_loss == 0
 
 

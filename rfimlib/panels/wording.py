@@ -27,22 +27,24 @@ def counted(number: int, one: str, many: str = "") -> str:
 
 
 def outcome(run: Run) -> str:
-    """What happened, and whether it is a Nash equilibrium."""
+    """What happened, and whether it is an equilibrium in the paper's sense."""
     if run.settling_time is None:
         return (
-            f"The crowd has not settled after {counted(len(run.eta) - 1, 'period')}, so this is "
-            f"not a Nash equilibrium. On average {percent(run.final_eta)} buy, give or take "
+            f"The crowd has not settled after {counted(len(run.eta) - 1, 'period')}. "
+            f"On average {percent(run.final_eta)} buy, give or take "
             f"{100 * run.fluctuation:.1f} points."
         )
     when = f"after {counted(run.settling_time, 'period')}" if run.settling_time else "at once"
     text = f"The crowd settles {when} with {percent(run.final_eta)} buying. "
-    if run.is_nash:
-        text += "This is a Nash equilibrium: nobody gains by switching alone."
+    if run.at_equilibrium:
+        text += "This is an equilibrium: given the share who buy, nobody wants to switch."
     elif missing := int(run.missing_out.sum()):
         stay = counted(missing, "person stays", "people stay")
-        text += f"This is not a Nash equilibrium: {stay} out who would gain by buying."
+        text += f"This is not an equilibrium: {stay} out who would gain by buying."
+    elif (run.surplus[run.buys] < 0).any():
+        text += "This is not an equilibrium: some buy at a loss, with nobody else to copy."
     else:
-        text += "This is not a Nash equilibrium: some buy at a loss, with nobody else to copy."
+        text += "Some who stay out would just break even by buying."
     if run.best.final_eta - run.final_eta > _NOTICEABLE:
         text += (
             f" At the best equilibrium {percent(run.best.final_eta)} buy, "

@@ -75,7 +75,7 @@ def _row(start: str, run: rf.Run, money: rf.MoneyMarket, prices: Ruler) -> list[
     else:
         settles = f"in period {run.settling_time:,}"
     gain = prices.text(float(money.in_money(run.welfare)))
-    return [start, buying, settles, "yes" if run.is_nash else "no", gain]
+    return [start, buying, settles, "yes" if run.at_equilibrium else "no", gain]
 
 
 class MoneyPanel(Panel):
@@ -171,7 +171,7 @@ class MoneyPanel(Panel):
             ),
             result=[tips.take_off, tips.collapse, *ends.values()],
             table=[
-                ["First beliefs", "Buy", "Settles", "Nash", "Gain for each person and period"],
+                ["First beliefs", "Buy", "Settles", "Equilibrium", "Gain per person and period"],
                 *(_row(start, run, money, prices) for start, run in runs.items()),
             ],
         )

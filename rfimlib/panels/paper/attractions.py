@@ -38,13 +38,14 @@ class Attractions(Exhibit):
             rows.append(common.setting(j, rule) | {"delta": delta, "start": start} | people)
             calls.append(f"    ({j}, {delta}, {source(rule)}, {start!r}),\n")
             runs.append(run)
-        nash, slowest = sum(r.is_nash for r in runs), max(r.settling_time or 0 for r in runs)
+        resting = sum(run.at_equilibrium for run in runs)
+        slowest = max(run.settling_time or 0 for run in runs)
         missing = max(int(run.missing_out.sum()) for run in runs)
         worst = f" In the worst, {counted(missing, 'person', 'people')} would gain by joining."
         return View(
             {name: final_attractions.spec(*plot) for name, plot in plots.items()},
             f"The slowest of these {len(runs)} runs settles after {counted(slowest, 'period')}, "
-            f"and {nash} end at a Nash equilibrium.{worst if missing else ''}",
+            f"and {resting} end at an equilibrium.{worst if missing else ''}",
             data=rows,
             code=(
                 f"import rfimlib as rf\n\nsettings = [\n{''.join(calls)}]\n"

@@ -9,10 +9,9 @@ from rfimlib.paper.claims.myopic import coexisting
 
 @claim("6", "Weighted belief s-learners end at a Nash equilibrium, despite their wrong guesses.")
 def nash(runs: Evidence) -> Finding:
-    found = [run.is_nash for run in runs.runs(ev.WEIGHTED_S)]
-    return Finding(
-        found, sum(found), f"Nobody would gain by switching in {sum(found)} of {len(found)} runs."
-    )
+    found = [run.at_equilibrium for run in runs.runs(ev.WEIGHTED_S)]
+    text = f"Given the share who buy, nobody wants to switch in {sum(found)} of {len(found)} runs."
+    return Finding(found, sum(found), text)
 
 
 @claim("6", "More s-learners buy under weighted belief than under reinforcement.")
