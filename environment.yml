@@ -7,6 +7,8 @@ dependencies:
   - python=3.12
   - pip
   - anywidget>=0.11
+  - charset-normalizer>=3.4
+  - cloudpickle>=3.0
   - h5netcdf>=1.6
   - h5py>=3.12
   - ipywidgets>=8.1

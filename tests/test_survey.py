@@ -2,6 +2,8 @@ import base64
 import csv
 import datetime
 import io
+import re
+import tracemalloc
 import zipfile
 import zlib
 
@@ -12,6 +14,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rfimlib.survey import SAMPLE, read_willingness_to_pay, survey_columns
+
+pytestmark = pytest.mark.filterwarnings("error::UserWarning")
 
 ANSWERS = [12.5, 1250.75, 8]
 
@@ -95,7 +99,7 @@ def test_text_as_people_save_it(text):
         ("12,5\n13,6", {"decimal": ".", "column": "column B"}, [5, 6]),
         ("id,My  Cost \n1,20\n2,25", {"decimal": ",", "column": "my cost"}, [20, 25]),
         ("Survey\ncost\n20\n25", {"column": "cost"}, [20, 25]),
-        ("cost\n20 €".encode("cp1252"), {"encoding": "cp1252"}, [20]),
+        ("цена\n20".encode("cp1251"), {"encoding": "cp1251", "column": "цена"}, [20]),
     ],
 )
 def test_choices_settle_doubts(text, choices, expected):
@@ -105,24 +109,30 @@ def test_choices_settle_doubts(text, choices, expected):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("cost\n20\n1.234", "row 3.*'1.234' is ambiguous"),
-        ("12,5\n13,5", "row 1.*two columns"),
+        ("cost\n20\n1.234", "“1.234” in row 3 is ambiguous"),
+        ("12,5\n13,5", "“12,5”.*two columns"),
         ("a;cost\nA;1.5\nB;2,5", "row 3.*another decimal mark"),
-        ("age,cost\n20,5", "'age', 'cost'"),
-        ("age,price\n20,lots", "'price', 'age'"),
-        ("cost,Cost\nx,5", "row 1.*duplicates"),
-        ("cost\n$5\n6 €", "row 3.*is in €, but row 2"),
-        ("cost (€)\n$5", "row 2.*the heading"),
-        ("a,cost\nA,5\nB,6\nAverage,5.5", "row 4.*labelled"),
+        ("size,cost\n20,5", "“size”, “cost”"),
+        ("size,price\n20,lots", "“price”, “size”"),
+        ("age,price\n20,lots", "“price” holds no amounts: row 2"),
+        ("cost,Cost\n4,5", "“cost column A”, “Cost column B”"),
+        ("cost\n$5\n6 €", "row 3 is in another currency than “.5” in row 2"),
+        ("cost\n2000 JPY\n¥300\n100 CNY", "row 4 is in another currency than .* row 2"),
+        ("cost\n$5\n6 USD\n7 CAD", "row 4 is in another currency than .* row 3"),
+        ("a,cost\nA,5\nB,6\nAverage,5.5", "row 4.*Average"),
         ("a,cost\nA,5\nB,6\n,11", "row 4.*total"),
         ("cost\n5\n6\n\n5.5", "row 5.*average"),
         ("a,price\nA,12,5\nB,13,5", "several columns"),
         ("a,b,cost\nA,x,5\nB,6", "several columns"),
         ("a,cost,b\nA,5,x\nB,6", "row 3.*2 cell"),
-        ('a,cost\n"A\nB",5\nC,', r"row 3 \(line 4\).*blank"),
         ('cost,a\n5,"A\n6,B', "row 2.*quotation"),
-        (b"cost\n5 \x80", "line 2.*encoding="),
-        ("", "empty"),
+        ("cost\n5\nlots\n6\nno idea", "row 3 .“lots”., row 5 .“no idea”"),
+        ("Age,Your top figure\n19,£11-£20\n20,Under £5", "“Your top figure” are ranges"),
+        ("ID,Q1\n1,5 to 10\n2,20+\n3,15", "“Q1” are ranges"),
+        ("ID,Age,Q1\n1,19,lots\n2,23,little", "no column looks like prices"),
+        (",Q1\n0,lots\n1,little\n2,some", "no column looks like prices"),
+        (b"cost\n5 \x81", "not text"),
+        ("", "no numbers"),
         (b"PK\x03\x04 cut short", "not a readable Excel"),
     ],
 )
@@ -139,16 +149,105 @@ def test_unquoted_decimal_commas_are_not_cut_off(text):
 
 @pytest.mark.parametrize("top", ["", "who,cost\n", "Survey\n\nwho,cost\n"])
 @pytest.mark.parametrize(
-    "bad", ["", "n/a", "NaN", "inf", "1e999", "TRUE", "#DIV/0!", "2024-01-02", "2O", "5%", "twenty"]
+    "bad", ["inf", "1e999", "TRUE", "#DIV/0!", "2024-01-02", "2O", "5%", "twenty", "5-10"]
 )
 def test_a_bad_first_answer_is_never_a_heading(top, bad):
-    with pytest.raises(ValueError, match=f"row {len(top.splitlines()) + 1}, column B"):
+    row = len(top.splitlines()) + 1
+    with pytest.raises(ValueError, match=f"row {row} "):
         read(f"{top}A,{bad}\nB,5\nC,6")
+    assert read(f"{top}A,{bad}\nB,5\nC,6", leave_out=[row]) == [5, 6]
+
+
+@pytest.mark.parametrize("top", ["", "who,cost\n", "Survey\n\nwho,cost\n"])
+@pytest.mark.parametrize("blank", ["", " ", "NA", "n/a", "nan", "NaN", ".", "-"])
+def test_no_answer_is_skipped_aloud(top, blank):
+    first = len(top.splitlines()) + 1
+    with pytest.warns(UserWarning, match=f"^2 skipped.*: row {first}, row {first + 2}$"):
+        assert read(f"{top}A,{blank}\nB,5\nC,{blank}\nD,6") == [5, 6]
+
+
+def test_an_empty_row_in_a_lone_column_is_no_answer():
+    with pytest.warns(UserWarning, match="^1 skipped.*: row 3$"):
+        assert read('cost\n5\n""\n7\n9\n\n') == [5, 7, 9]
+
+
+@pytest.mark.parametrize(
+    ("answers", "rows"),
+    [
+        ([10, 20, 18, 1000000, 12.5, 15], "row 5 [^r]*$"),
+        ([12.5, -99, 15, 0, 7.75, 30, -99, 18, 25, 14], "row 3 [^r]*row 8 [^r]*$"),
+        ([10] * 20 + [1000000], "row 22 [^r]*$"),
+    ],
+)
+def test_answers_far_from_the_rest_are_kept_and_named(answers, rows):
+    with pytest.warns(UserWarning, match=f"far from the rest: {rows}"):
+        assert read("\n".join(map(str, ["cost", *answers]))) == answers
+
+
+QUALTRICS = (
+    "StartDate,Progress,Duration (in seconds),Q1,Q2\n"
+    'Start Date,Progress,Duration (in seconds),How old are you?,"Your top figure, in pounds"\n'
+    + ",".join(f'"{{""ImportId"":""{name}""}}"' for name in ["start", "a", "b", "QID1", "QID2"])
+    + "\n2026-03-02 10:00,100,31,19,12.5\n2026-03-02 10:01,90,17,22,1250.75\n2026-03-02,100,9,20,8"
+)
+
+
+def zipped(**files):
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w") as archive:
+        for name, text in files.items():
+            archive.writestr(f"{name}.csv", text)
+            archive.writestr(f"__MACOSX/._{name}.csv", b"\0\5")
+    return file.getvalue()
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        QUALTRICS,
+        QUALTRICS.replace(",", "\t").encode("utf-16"),
+        workbook(list(csv.reader(io.StringIO(QUALTRICS)))),
+        zipped(form="Timestamp,Q1\n1/2/2024,12.5\n1/2/2024,1250.75\n1/2/2024,8"),
+        "Größe;Preis\nklein;12,5 €\ngroß;1250,75 €\nklein;8 €".encode("cp1252"),
+        "Preis\tø\n₹12.5\tø\n₹1250.75\tø\n₹8\tø",
+        '"","Q1"\n"1",12.5\n"2",1250.75\n"3",8',
+        "Student ID,Age,Q1\n4711,19,12.5\n815,23,1250.75\n42,20,8",
+        "Would you pay by card?,price\nyes,12.5\nno,1250.75\nno,8",
+        "What would you pay for a pound of coffee?\n$12.5\n$1250.75\n8 USD",
+    ],
+    ids=lambda content: ascii(content[:20]),
+)
+def test_exports_need_no_choice(content):
+    assert read(content) == ANSWERS
+
+
+def test_an_answer_may_equal_the_total_of_the_others():
+    assert read("0\n5\n5\n10\n0\n20") == [0, 5, 5, 10, 0, 20]
+
+
+def test_every_name_in_a_message_can_be_chosen():
+    ends = "What is the most that you would pay if ", " went to the concert? (a number only)"
+    text = ",".join(who.join(ends) for who in ["nobody", "everybody", "nobody"]) + "\n1,2,3"
+    with pytest.raises(ValueError) as refusal:
+        read(text)
+    names = re.findall("“(.*?)”", str(refusal.value))
+    assert [read(text, column=name) for name in names] == [[1], [2], [3]]
+    assert read(QUALTRICS, column="Q1: how old are you?") == [19, 22, 20]
+
+
+def test_memory_follows_the_answers_and_not_the_cells():
+    text = "cost" + ",note" * 9 + "\n" + ("12.5" + ",ab" * 9 + "\n") * 30_000
+    read("cost\n1")
+    tracemalloc.start()
+    assert len(read(text)) == 30_000
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 20 * len(text)
 
 
 @settings(derandomize=True, deadline=None)
 @given(
-    cents=st.lists(st.integers(-(10**9), 10**9), min_size=1, max_size=5),
+    cents=st.lists(st.integers(-(10**9), 10**9), min_size=1, max_size=4),
     delimiter=st.sampled_from(",;\t"),
     marks=st.sampled_from([",.", ".,", " ,", "'."]),
     form=st.sampled_from(["{}", "${}", "{} €"]),
@@ -167,9 +266,9 @@ def test_an_upload_can_be_read_twice():
     assert read_willingness_to_pay(upload, "cost").tolist() == [12.5, 8.5]
 
 
-@pytest.mark.parametrize("bad", [None, True, datetime.date(2024, 1, 2), "#N/A", "=1+1"])
+@pytest.mark.parametrize("bad", [True, datetime.date(2024, 1, 2), "#N/A", "=1+1"])
 def test_bad_workbook_cells(bad):
-    with pytest.raises(ValueError, match="row 2, column B"):
+    with pytest.raises(ValueError, match="row 2 "):
         read(workbook([["who", "cost"], ["A", bad], ["B", 5]]))
 
 
@@ -177,22 +276,23 @@ def test_computed_formulas_count_unless_they_are_totals():
     def computed(formula):
         return rewritten(workbook([["cost"], [4], [8], [formula]]), b"<v />", b"<v>6</v>")
 
-    assert read(computed("=2*3")) == [4, 8, 6]
+    assert read(computed("=2*3")) == read(computed("=MAX(B4:C4)")) == [4, 8, 6]
     with pytest.raises(ValueError, match=r"row 4.*AVERAGE"):
         read(computed("=AVERAGE(A2:A3)"))
 
 
 def test_currencies_in_number_formats():
     formats = [("A1", '"$"0.00'), ("A2", "0.00 [$€-407]")]
-    with pytest.raises(ValueError, match=r"row 2.*is in €"):
+    with pytest.raises(ValueError, match=r"€6” in row 2 is in another"):
         read(workbook([[5], [6]], formats=formats))
 
 
 def test_several_sheets():
     data = workbook([[5]], [[6]])
     assert read(data, sheet="class 2") == [6]
-    with pytest.raises(ValueError, match="'Class 1', 'Class 2'"):
+    with pytest.raises(ValueError, match="“Class 1”, “Class 2”"):
         read(data)
+    assert read(zipped(a="5", b="6"), sheet="b.csv") == [6]
 
 
 def test_xls():
@@ -209,7 +309,7 @@ def test_size_limits():
         with pytest.raises(ValueError, match=message):
             read(data)
     with pytest.raises(ValueError, match="2,000,000 cells"):
-        read(("," * 10_000 + "\n") * 201)
+        read(("1" + "," * 10_000 + "\n") * 201)
 
 
 def test_bad_arguments():

@@ -1,14 +1,13 @@
-"""Willingness to pay, from a survey in a text file or an Excel workbook."""
+"""Willingness to pay, from a survey in a text file, a zip of one, or an Excel workbook."""
 
+import warnings
+from collections.abc import Iterable
 from pathlib import Path
 
-import numpy as np
-
-from rfimlib import checks
-from rfimlib.survey.amounts import read_amounts
-from rfimlib.survey.files import Source, read_rows
-from rfimlib.survey.table import find_table
-from rfimlib.survey.totals import refuse_totals
+from rfimlib.checks import Floats
+from rfimlib.survey.answers import read_answers
+from rfimlib.survey.files import Source, sheets_of
+from rfimlib.survey.table import Table, choose_sheet
 
 __all__ = ["SAMPLE", "read_willingness_to_pay", "survey_columns"]
 
@@ -22,27 +21,57 @@ def read_willingness_to_pay(
     *,
     sheet: str | None = None,
     decimal: str | None = None,
-    encoding: str = "utf-8",
-) -> checks.Floats:
-    """One column of a CSV, TSV, .xlsx or .xls file, in the file's order and units.
+    encoding: str | None = None,
+    leave_out: Iterable[int] = (),
+) -> Floats:
+    """The answers in one column of a survey, in the file's order and units.
 
-    `source` is a path or a binary file. `column` (a heading), `sheet` (a name) and `decimal`
-    ("." or ",") are needed only where the file leaves a doubt. A doubt or a bad answer raises
-    ValueError with the row, the value and the fix. Only empty rows are skipped.
+    A warning names the rows that have no answer, and the answers that are far from all the rest.
+    A doubt, or answers that are not amounts, raise a ValueError that names the rows.
+
+    Parameters
+    ----------
+    source : path or binary file
+        CSV, TSV, a zip of either, .xlsx or .xls.
+    column, sheet, decimal : str, optional
+        A heading or "column B"; a sheet's name; "." or ",". Needed only where there is a doubt.
+    encoding : str, optional
+        For text that is not UTF-8, UTF-16 or Windows-1252.
+    leave_out : iterable of int
+        Rows to pass over, numbered as in a spreadsheet.
+
+    Examples
+    --------
+    >>> from io import BytesIO
+    >>> read_willingness_to_pay(BytesIO(b"id;Preis\\n1;12,50 EUR\\n2;8")).tolist()
+    [12.5, 8.0]
     """
-    if column is not None:
-        checks.instance("column", column, str)
-    table = find_table(read_rows(source, sheet, decimal, encoding), column)
-    index = table.choose(column)
-    table.refuse_ragged_rows(index)
-    values = read_amounts(table.rows, index, table.name(index), decimal)
-    refuse_totals(table.rows, index, values)
-    return np.array(values, dtype=np.float64)
+    table = Table(choose_sheet(sheets_of(source, encoding), sheet), decimal, column)
+    survey = read_answers(table, table.choose(column), decimal, leave_out)
+    if survey.unreadable:
+        raise ValueError(
+            f"“{survey.column}” must hold one person's amount in each row, but has other things in "
+            f"{survey.unreadable}. Retype them, or pass the rows as leave_out."
+        )
+    for what, rows in ("skipped as no answer", survey.missing), ("far from the rest", survey.far):
+        if rows:
+            warnings.warn(f"{len(rows):,} {what}: {rows}", stacklevel=2)
+    return survey.answers
 
 
 def survey_columns(
-    source: Source, *, sheet: str | None = None, decimal: str | None = None, encoding: str = "utf-8"
+    source: Source,
+    *,
+    sheet: str | None = None,
+    decimal: str | None = None,
+    encoding: str | None = None,
 ) -> tuple[str, ...]:
-    """The names of the columns that hold numbers, as `read_willingness_to_pay` takes them."""
-    table = find_table(read_rows(source, sheet, decimal, encoding), None)
-    return tuple(dict.fromkeys(map(table.name, table.numeric)))
+    """The names of the columns that hold numbers, as `read_willingness_to_pay` takes them.
+
+    Examples
+    --------
+    >>> survey_columns(SAMPLE)
+    ('price',)
+    """
+    table = Table(choose_sheet(sheets_of(source, encoding), sheet), decimal)
+    return tuple(table.names[column] for column in table.numeric)

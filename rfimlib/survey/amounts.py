@@ -1,34 +1,22 @@
-"""Numbers from cells. A column has one decimal mark and one currency."""
+"""What one cell holds: an amount, a range of amounts, no answer, or something else."""
 
 import re
+from typing import NamedTuple
 
-from rfimlib.checks import LARGEST, shown
-from rfimlib.survey.cells import Cell, Number, Row
+from rfimlib.checks import LARGEST
 
 MARKS = (".", ",")
-_LONGEST = 64
+NO_ANSWER = frozenset(["", "na", "n/a", "nan", ".", "-", "–", "—"])
 
-_SPELLINGS = {
-    "$": "usd us$ dollar dollars",
-    "€": "eur euro euros",
-    "£": "gbp pound pounds",
-    "¥": "jpy cny yen yuan ￥ 円 元",
-    "₹": "inr rs rs. rupees",
-    "CHF": "fr. sfr.",
-    "kr": "kr. sek nok dkk",
-    "zł": "pln",
-    "Kč": "czk",
-    "R$": "brl",
-    "A$": "aud",
-    "C$": "cad ca$",
-    **dict.fromkeys(["¢", "₩", "₽", "₺", "₪", "₫", "₱", "₦", "₴", "฿", "MXN", "NZD", "ZAR"], ""),
-}
-_CURRENCIES = {
-    spelling.casefold(): sign
-    for sign, others in _SPELLINGS.items()
-    for spelling in [sign, *others.split()]
-}
-_CURRENCY = "|".join(map(re.escape, sorted(_CURRENCIES, key=len, reverse=True)))
+_SPELLINGS = (
+    "usd us$ $ dollar dollars, cad c$ ca$ $ dollar dollars, aud a$ $ dollar dollars, nzd $, mxn $, "
+    "eur € euro euros, gbp £ pound pounds, jpy ¥ ￥ yen 円, cny ¥ ￥ yuan 元, inr ₹ rs rs. rupees, "
+    "chf fr. sfr., sek kr kr., nok kr kr., dkk kr kr., pln zł, czk kč, brl r$, zar, krw ₩, rub ₽, "
+    "try ₺, ils ₪, vnd ₫, php ₱, ngn ₦, uah ₴, thb ฿, ¢"
+)
+CURRENCIES = [frozenset(names.split()) for names in _SPELLINGS.split(",")]
+"""The ways to write each currency. Some signs serve several."""
+_CURRENCY = "|".join(map(re.escape, sorted(set().union(*CURRENCIES), key=len, reverse=True)))
 _CURRENCY_WORD = re.compile(rf"(?<![a-z])(?:{_CURRENCY})(?![a-z])")
 _AMOUNT = re.compile(
     rf"'?(?P<sign>[-+]?) ?(?P<before>{_CURRENCY})? ?(?P<late_sign>-?)"
@@ -43,12 +31,35 @@ _DIGITS = {
     for mark, other in (MARKS, MARKS[::-1])
 }
 _TYPOGRAPHY = str.maketrans("−–’．，\u00a0\u202f\u2009", "--'.,   ")
+_END = rf" ?(?:{_CURRENCY})? ?\d[\d.,]* ?(?:{_CURRENCY})? ?"
+_RANGE = re.compile(
+    rf"(between)?{_END}(-|to|and){_END}|([<>≤≥]|under|over|up to|\w+ than){_END}|{_END}(\+|or \w+)"
+)
+_LONGEST = 64
 
 
-def currency_in(text: str) -> str:
-    """The sign of the first currency that a heading or a number format names, or ""."""
-    found = _CURRENCY_WORD.search(text.casefold())
-    return _CURRENCIES[found[0]] if found else ""
+class Number(NamedTuple):
+    """An amount. A workbook's cell may be one, and may have a formula behind it."""
+
+    value: float
+    currency: str = ""
+    formula: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.currency}{self.value:.15g}"
+
+
+Cell = str | Number
+"""Dates, booleans and formulas without a result are text, and an empty cell is ""."""
+
+
+def currency_in(number_format: str) -> str:
+    found = _CURRENCY_WORD.search(number_format.casefold())
+    return found[0] if found else ""
+
+
+def is_range(cell: Cell) -> bool:
+    return bool(_RANGE.fullmatch(str(cell)[:_LONGEST].translate(_TYPOGRAPHY).casefold()))
 
 
 def readings(cell: Cell) -> dict[str, Number]:
@@ -63,73 +74,11 @@ def readings(cell: Cell) -> dict[str, Number]:
     parts = _AMOUNT.fullmatch(text)
     if not parts or (parts["sign"] and parts["late_sign"]) or (parts["before"] and parts["after"]):
         return {}
-    currency = _CURRENCIES.get(parts["before"] or parts["after"], "")
     found = {}
     for mark, pattern in _DIGITS.items():
         if pattern.fullmatch(parts["digits"]):
             digits = re.sub(rf"[^\de+{mark}-]", "", parts["digits"]).replace(mark, ".")
             value = float(parts["sign"] + parts["late_sign"] + digits)
             if abs(value) <= LARGEST:
-                found[mark] = Number(value, currency)
+                found[mark] = Number(value, parts["before"] or parts["after"] or "")
     return found
-
-
-def read_amounts(rows: list[Row], column: int, heading: str, decimal: str | None) -> list[float]:
-    """One number for each row, or an error that names the row."""
-    answers = [(row, readings(row.at(column))) for row in rows]
-    for row, found in answers:
-        if not found:
-            raise _bad_answer(row, column, first=row is rows[0])
-    mark = decimal or _decimal_mark(answers, column)
-    currency, named_in = currency_in(heading), f"the heading {shown(heading)}"
-    for row, found in answers:
-        if mark not in found:
-            raise row.error(
-                column, f"is not a number with decimal={mark!r}. Retype it or change the mark."
-            )
-        own = found[mark].currency
-        if own and not currency:
-            currency, named_in = own, row.place()
-        elif own not in ("", currency):
-            raise row.error(
-                column, f"is in {own}, but {named_in} is in {currency}. Convert to one currency."
-            )
-    return [found[mark].value for _, found in answers]
-
-
-def _decimal_mark(answers: list[tuple[Row, dict[str, Number]]], column: int) -> str:
-    """The mark shown by answers that can be read in one way only."""
-    witnesses: dict[str, Row] = {}
-    for row, found in answers:
-        if len(found) == 1:
-            witnesses.setdefault(next(iter(found)), row)
-    if len(witnesses) == 2:
-        earlier, later = witnesses.values()
-        raise later.error(
-            column,
-            f"has another decimal mark than {shown(earlier.at(column))} in {earlier.place()}. "
-            "Use one mark throughout.",
-        )
-    if witnesses:
-        return next(iter(witnesses))
-    for row, found in answers:
-        if found["."] != found[","]:
-            raise row.error(
-                column,
-                f"is ambiguous: {found['.'].value:g} with decimal='.', but {found[','].value:g} "
-                "with decimal=','. Choose the decimal mark.",
-            )
-    return "."
-
-
-def _bad_answer(row: Row, column: int, first: bool) -> ValueError:
-    cell = row.at(column)
-    if not cell:
-        problem = "is blank in a row that has other content. Fill it in or delete the row."
-    elif isinstance(cell, str) and cell.startswith("="):
-        problem = "is a formula with no result. Recalculate and save the file in a spreadsheet."
-    else:
-        problem = "is not a number. Type the amount, such as 12.50, or delete the row."
-    if first:
-        problem += " If it is not an answer, leave just one row of headings above the answers."
-    return row.error(column, problem)

@@ -1,36 +1,32 @@
-"""Rows from Excel workbooks."""
+"""Lines from Excel workbooks."""
 
 import io
 import re
-import warnings
-import zipfile
-from collections.abc import Iterator
-from contextlib import closing
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
 from typing import Any
+from zipfile import ZipFile
 
-from rfimlib.survey.amounts import currency_in
-from rfimlib.survey.cells import Cell, CellBudget, Number, Row, TooLargeError
+from rfimlib.quiet import silenced
+from rfimlib.survey.amounts import Cell, Number, currency_in
 
-_XLSX, _XLS = SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-MAX_UNZIPPED_BYTES = 50_000_000
+Lines = Iterator[Sequence[Cell]]
+"""Tuples from a workbook. Lists from text, where a cell can slip into the next column."""
+Sheet = Callable[[str | None], Lines]
+"""Reads the rows afresh, given the decimal mark if that is known."""
 _LONGEST_TEXT = 1000  # A workbook can repeat one long text in every cell at no cost in size.
 
-Sheets = Iterator[tuple[str, Iterator[Row]]]
 
-
-def workbook_sheets(data: bytes) -> dict[str, list[Row]]:
-    budget = CellBudget()
-    sheets = _xlsx_sheets(data) if data.startswith(_XLSX) else _xls_sheets(data)
+@contextmanager
+def readable() -> Iterator[None]:
     try:
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", module="openpyxl")  # About styles and extensions.
-            return {name: list(budget.filled_rows(rows)) for name, rows in sheets}
-    except (TooLargeError, ImportError):
-        raise
+        with silenced("openpyxl"):  # About styles and extensions.
+            yield
     except Exception as error:  # The readers have no common error for a damaged file.
         raise ValueError(
-            "source is not a readable Excel workbook: it may be damaged, locked with a password "
-            "or of another format. Save it again as .xlsx or 'CSV UTF-8'."
+            "the file is not a readable Excel workbook or zipped CSV: it may be damaged, locked "
+            "with a password or of another format. Save it again as .xlsx or “CSV UTF-8”."
         ) from error
 
 
@@ -44,15 +40,8 @@ def _cell(value: object, number_format: str, formula: str = "") -> Cell:
     return Number(float(value), currency_in(visible), formula)
 
 
-def _xlsx_sheets(data: bytes) -> Sheets:
+def xlsx_sheets(data: bytes) -> dict[str, Sheet]:
     from openpyxl import load_workbook
-
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        # zipfile stops at a member's declared size, so the declaration can be trusted.
-        if sum(member.file_size for member in archive.infolist()) > MAX_UNZIPPED_BYTES:
-            raise TooLargeError(f"unzips to more than {MAX_UNZIPPED_BYTES:,} bytes")
-        # Programs that cannot compute formulas store 0 as the result and set this flag.
-        stale = b'fullCalcOnLoad="1"' in archive.read("xl/workbook.xml")
 
     def cell(result: Any, typed: Any) -> Cell:
         formula = str(getattr(typed.value, "text", typed.value)) if typed.data_type == "f" else ""
@@ -61,21 +50,22 @@ def _xlsx_sheets(data: bytes) -> Sheets:
             return formula[:_LONGEST_TEXT]
         return _cell(result.value, result.number_format or "", formula[:_LONGEST_TEXT])
 
-    def rows(results: Any, typed: Any) -> Iterator[Row]:
-        results.reset_dimensions()  # A wrong declared size would cut rows off.
-        typed.reset_dimensions()
-        for number, pair in enumerate(zip(results.rows, typed.rows, strict=True), 1):
-            yield Row(number, list(map(cell, *pair)))
+    def rows(name: str, _: object) -> Lines:
+        with readable():
+            for book in results, formulas:
+                book[name].reset_dimensions()  # A wrong declared size would cut rows off.
+            for pair in zip(results[name].rows, formulas[name].rows, strict=True):
+                yield tuple(map(cell, *pair))
 
-    with (
-        closing(load_workbook(io.BytesIO(data), read_only=True, data_only=True)) as results,
-        closing(load_workbook(io.BytesIO(data), read_only=True)) as formulas,
-    ):
-        for sheet, typed in zip(results.worksheets, formulas.worksheets, strict=True):
-            yield sheet.title, rows(sheet, typed)
+    with readable():
+        results = load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+        formulas = load_workbook(io.BytesIO(data), read_only=True)
+        # Programs that cannot compute formulas store 0 as the result and set this flag.
+        stale = b'fullCalcOnLoad="1"' in ZipFile(io.BytesIO(data)).read("xl/workbook.xml")
+    return {sheet.title: partial(rows, sheet.title) for sheet in results.worksheets}
 
 
-def _xls_sheets(data: bytes) -> Sheets:
+def xls_sheets(data: bytes) -> dict[str, Sheet]:
     import xlrd
 
     def cell(stored: Any) -> Cell:
@@ -90,13 +80,11 @@ def _xls_sheets(data: bytes) -> Sheets:
         style = book.format_map.get(book.xf_list[stored.xf_index].format_key)
         return _cell(stored.value, (style and style.format_str) or "")
 
-    with xlrd.open_workbook(
-        file_contents=data,
-        logfile=io.StringIO(),
-        formatting_info=True,
-        on_demand=True,
-        ragged_rows=True,
-    ) as book:
-        for sheet in book:
-            numbered = enumerate(sheet.get_rows(), 1)
-            yield sheet.name, (Row(number, list(map(cell, row))) for number, row in numbered)
+    def rows(name: str, _: object) -> Lines:
+        with readable():
+            yield from (tuple(map(cell, row)) for row in book.sheet_by_name(name).get_rows())
+
+    with readable():
+        options = {"formatting_info": True, "on_demand": True, "ragged_rows": True}
+        book = xlrd.open_workbook(file_contents=data, logfile=io.StringIO(), **options)
+    return {name: partial(rows, name) for name in book.sheet_names()}
