@@ -11,6 +11,7 @@ that tends to Maynard Smith's r = 1/(π̄ − α).
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -75,11 +76,15 @@ def replicator(
     periods: int = 100,
     mistakes: Number = 0,
 ) -> Path:
-    """The path that `simulate` approaches as the population grows."""
-    state = read_state(game, start, "start")
+    """The path of an infinite population that starts with the shares in `start`.
+
+    In a game of up to 100 players it is matched at random into groups of that size each period.
+    In a larger one everybody plays against the shares, at the nearest whole numbers of players.
+    """
+    state = _read_shares(game, start)
     motion = _motion(rule, mistakes, _mean)
     _check_length(periods, [game.actions])
-    step = motion.in_bandit(game) if isinstance(game, Bandit) else motion.in_large_game(game)
+    step = motion.in_bandit(game) if isinstance(game, Bandit) else motion.in_limit(game)
     return _paths(step, [game.actions], [state], periods)[0]
 
 
@@ -109,6 +114,13 @@ def replicator_two_populations(
     return _paths(_motion(rule, mistakes, _mean).between(game), game.actions, states, periods)
 
 
+def _read_shares(game: SymmetricGame | Bandit, start: StateLike) -> State:
+    """A population that is matched at random need not be the size of one group."""
+    if isinstance(game, SymmetricGame):
+        return game.actions.state("start", start)
+    return read_state(game, start, "start")
+
+
 def _check_length(periods: int, sides: Sequence[Actions]) -> None:
     length = checks.whole("periods", periods, 0, MAX_PERIODS)
     within("periods times actions", length * sum(map(len, sides)), MAX_RECORD)
@@ -132,8 +144,25 @@ def _mean(shares: Amounts, chances: Floats) -> Amounts:
 
 def _drawn(rule: Rule, mistakes: object, rng: Rng) -> tuple[int, Motion]:
     seed = seed_from(rng)
-    draw = Stream(seed, Purpose.NOISE).generator(0).multinomial
-    return seed, _motion(rule, mistakes, lambda counts, chances: draw(counts, chances).sum(axis=0))
+    bits = Stream(seed, Purpose.NOISE).generator(0).bit_generator
+    return seed, _motion(rule, mistakes, partial(_multinomials, np.random.RandomState(bits)))
+
+
+def _multinomials(random: np.random.RandomState, counts: Amounts, chances: Floats) -> Amounts:
+    """The sum of a multinomial draw for each row.
+
+    Both of NumPy's multinomials changed in its release 2.5, but RandomState's binomial is frozen.
+    """
+    totals, binomial = [0] * chances.shape[1], random.binomial
+    for left, row in zip(counts.tolist(), chances[:, :-1].tolist(), strict=True):
+        rest = 1.0
+        for column, chance in enumerate(row):
+            if left and chance:
+                drawn = binomial(left, chance / rest if chance < rest else 1.0)
+                totals[column] += drawn
+                left, rest = left - drawn, rest - chance
+        totals[-1] += left
+    return np.array(totals)
 
 
 def _counts(sides: Sequence[Actions], states: Sequence[State]) -> list[Amounts]:

@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 from rfimlib import checks
 from rfimlib.checks import shown
 from rfimlib.imitation.arithmetic import Bounds, Number, hull, read_bounds, real, weighted_sum
-from rfimlib.imitation.limits import MAX_PLAYERS, MAX_STATES
+from rfimlib.imitation.limits import MAX_KEPT, MAX_PLAYERS, MAX_STATES
 from rfimlib.imitation.states import (
     Action,
     Actions,
@@ -57,6 +57,7 @@ class SymmetricGame:
         self._declared = None if bounds is None else read_bounds(bounds)
         self._payoffs: dict[State, Payoffs] = {}
         self._averages: dict[State, Number] = {}
+        self._most_kept = min(MAX_STATES, MAX_KEPT // min(self.n_players, len(self.actions)))
         if isinstance(payoff, Formula):
             self._formula = payoff
             return
@@ -107,14 +108,17 @@ class SymmetricGame:
 
     def payoffs_at(self, state: State) -> Payoffs:
         if (payoffs := self._payoffs.get(state)) is None:
-            payoffs = self._formula.at(state)
-            if self._declared:
-                admit = self._declared.admit
-                payoffs = {a: admit(f"each payoff of {self.name}", x) for a, x in payoffs.items()}
-            if len(self._payoffs) == MAX_STATES:
+            if len(self._payoffs) == self._most_kept:
                 self._payoffs.clear()
                 self._averages.clear()
-            self._payoffs[state] = payoffs
+            payoffs = self._payoffs[state] = self.computed_at(state)
+        return payoffs
+
+    def computed_at(self, state: State) -> Payoffs:
+        payoffs = self._formula.at(state)
+        if self._declared:
+            admit = self._declared.admit
+            return {a: admit(f"each payoff of {self.name}", x) for a, x in payoffs.items()}
         return payoffs
 
     def payoff_after(self, state: State, source: int | None, target: int) -> Number:

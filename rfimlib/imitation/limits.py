@@ -19,10 +19,20 @@ MAX_PATTERNS = 100_000
 """Patterns of choice times next states, in the search for a payoff increasing rule."""
 MAX_RECORD = 10_000_000
 """Entries in one table, such as periods times actions."""
+MAX_MATCHED, MIN_FIELD = 100, 20
+"""Players: the most that the replicator matches, and the fewest that may play the field."""
+MAX_MATCHES = 500_000
+"""Own actions times states of the others, under random matching."""
+MAX_KEPT = 1_000_000
+"""Payoffs that a game remembers."""
+
+
+class TooLargeError(ValueError):
+    """A size past its limit."""
 
 
 def within(what: str, size: int, limit: int, advice: str = "") -> None:
     """Refuse a size past its limit."""
     if size > limit:
         amount = f"{size:,}" if size < 10**15 else "more than 10^15"
-        raise ValueError(f"{what} must be at most {limit:,}, got {amount}{advice}")
+        raise TooLargeError(f"{what} must be at most {limit:,}, got {amount}{advice}")

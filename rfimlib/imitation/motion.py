@@ -16,11 +16,18 @@ from rfimlib.checks import Floats
 from rfimlib.imitation.arithmetic import Bounds
 from rfimlib.imitation.bandits import Bandit
 from rfimlib.imitation.games import SymmetricGame
-from rfimlib.imitation.limits import MAX_RECORD
+from rfimlib.imitation.limits import (
+    MAX_MATCHED,
+    MAX_MATCHES,
+    MAX_RECORD,
+    MIN_FIELD,
+    TooLargeError,
+    within,
+)
 from rfimlib.imitation.moves import Move, ask, moves_at
 from rfimlib.imitation.rules import Rule, TallyRule
-from rfimlib.imitation.sampling import Sampler
-from rfimlib.imitation.states import State, from_counts
+from rfimlib.imitation.sampling import Panels, Sampler
+from rfimlib.imitation.states import State, count_states, from_counts, moved
 from rfimlib.imitation.two_populations import TwoPopulationGame
 
 Amounts: TypeAlias = NDArray[Any]
@@ -53,28 +60,65 @@ class Motion:
 
         return step
 
-    def in_large_game(self, game: SymmetricGame) -> Step:
-        """Role models come from the shares; payoffs are those against the nearest whole counts."""
+    def in_limit(self, game: SymmetricGame) -> Step:
+        """An infinite population, whose members draw their role models from all of it."""
         if not (isinstance(self.rule, TallyRule) and self.rule.draws):
             raise ValueError(
                 "rule must be one of the library's that draw role models, such as "
                 f"proportional_imitation, to have a limit in a SymmetricGame, got {self.rule!r}"
             )
+        if game.n_players <= MAX_MATCHED:
+            try:
+                return self._matched(game, self.rule)
+            except TooLargeError:
+                if game.n_players < MIN_FIELD:
+                    raise
+
+        def against_the_field(shares: Floats) -> Floats:
+            edges = np.rint(np.cumsum(shares) * (game.n_players - 1)).astype(int)
+            others = from_counts(enumerate(np.diff(edges, prepend=0).tolist()))
+            # Shares seldom come back to a state, so its payoffs are not worth keeping.
+            at = (game.computed_at(moved(others, None, a))[a] for a in range(len(shares)))
+            return np.fromiter(at, float)
+
+        return self._by_means(game, against_the_field)
+
+    def _matched(self, game: SymmetricGame, rule: TallyRule) -> Step:
+        """Each period the population is split at random into groups that play the game."""
+        size, bounds = len(game.actions), Bounds(*map(float, game.bounds))
+        within("payoffs to list", size * count_states(game.n_players - 1, size), MAX_MATCHES)
+        rivals = Panels(game.n_players - 1, size)
+        table = np.array(
+            [[game.payoff_after(state, None, a) for state in rivals.states] for a in range(size)],
+            float,
+        )
+        if np.ptp(table) <= rule.linear_within:
+            return self._by_means(game, lambda shares: table @ rivals.chances(shares))
+        owners = np.repeat(np.arange(size), table.shape[1])
+        distinct, which = np.unique(np.c_[owners, table.ravel()], axis=0, return_inverse=True)
+        outcomes = [(game.actions[int(a)], payoff) for a, payoff in distinct.tolist()]
+        sampler = Sampler(rule, outcomes, game.actions, bounds)
+        owned = np.arange(size)[:, None] == distinct[:, 0]
+
+        def step(populations: Sequence[Amounts]) -> list[tuple[float, Amounts]]:
+            chances = rivals.chances(populations[0])
+            odds = owned * np.bincount(which.ravel(), np.tile(chances, size))
+            return [self._sample(sampler, populations[0], odds, table @ chances)]
+
+        return step
+
+    def _by_means(self, game: SymmetricGame, means: Callable[[Floats], Floats]) -> Step:
+        """All who take an action earn the same, which `means` gives from the shares."""
         bounds = Bounds(*map(float, game.bounds))
 
         def step(populations: Sequence[Amounts]) -> list[tuple[float, Amounts]]:
             [shares] = populations
-            edges = np.rint(np.cumsum(shares) * (game.n_players - 1)).astype(int)
-            others = from_counts(enumerate(np.diff(edges, prepend=0).tolist()))
-            crowd = [
-                ((game.actions[a], float(game.payoff_after(others, None, a))), share)
-                for a, share in enumerate(shares.tolist())
-                if share
-            ]
+            payoffs = means(shares).clip(float(bounds.low), float(bounds.high))
+            outcomes = zip(game.actions, payoffs.tolist(), strict=True)
+            crowd = [pair for pair in zip(outcomes, shares.tolist(), strict=True) if pair[1]]
             moves = [ask(self.rule, own, crowd, bounds, game.actions) for own, _ in crowd]
             chances = self._trembling(_matrix(moves, len(shares)))
-            average = sum(payoff * share for (_, payoff), share in crowd)
-            return [(average, self.scatter(shares[shares > 0], chances))]
+            return [(float(shares @ payoffs), self.scatter(shares[shares > 0], chances))]
 
         return step
 
@@ -116,7 +160,6 @@ class Motion:
     def _trembling(self, chances: Floats) -> Floats:
         if self.mistakes:
             chances = (1 - self.mistakes) * chances + self.mistakes / chances.shape[1]
-        # Rounding can put an entry a hair above 1, which a multinomial draw refuses.
         normalized: Floats = chances / chances.sum(axis=1, keepdims=True)
         return normalized
 

@@ -14,6 +14,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from math import inf
 from typing import Any, TypeAlias
 
 from rfimlib import checks
@@ -36,6 +37,8 @@ class TallyRule:
     choose: Callable[[Outcome, Tally, Bounds], Choice]
     draws: int = 0
     """Role models that it draws with replacement; 0 if it looks at all that it is shown."""
+    linear_within: Number = 0
+    """Where payoffs differ by no more than this, its net flows depend on their means alone."""
 
     def __call__(self, own: Outcome, others: Iterable[Outcome], bounds: object) -> Choice:
         limits = read_bounds(bounds)
@@ -66,7 +69,9 @@ def _shares(weights: Iterable[tuple[Action, Any]]) -> Choice:
     return {action: weight / whole for action, weight in summed.items()}
 
 
-def _copying(name: str, chance: Callable[[Number, Number, Bounds], Number]) -> TallyRule:
+def _copying(
+    name: str, chance: Callable[[Number, Number, Bounds], Number], linear_within: Number = 0
+) -> TallyRule:
     """Draw one role model, and copy it with probability `chance(own payoff, its payoff)`."""
 
     def choose(own: Outcome, seen: Tally, bounds: Bounds) -> Choice:
@@ -78,7 +83,7 @@ def _copying(name: str, chance: Callable[[Number, Number, Bounds], Number]) -> T
         staying = sum(weight for _, weight in seen) - sum(weight for _, weight in copied)
         return _shares([(own[0], staying), *copied])
 
-    return TallyRule(name, choose, draws=1)
+    return TallyRule(name, choose, 1, linear_within)
 
 
 def _lead(payoff: Number, reference: Number, bounds: Bounds) -> Number:
@@ -93,6 +98,7 @@ def proportional_imitation_at(rate: Number) -> TallyRule:
     return _copying(
         f"proportional_imitation_at({theta})",
         lambda x, y, bounds: min(1, theta * bounds.gap(y, x)) if y > x else 0,
+        1 / theta if theta else inf,
     )
 
 
@@ -115,7 +121,7 @@ def sequential_observation(samples: int) -> TallyRule:
         scale = (1 - unmoved) / attraction
         return _shares([(own[0], unmoved), *((a, weight * scale) for a, weight in appeal)])
 
-    return TallyRule(f"sequential_observation({draws})", choose, draws)
+    return TallyRule(f"sequential_observation({draws})", choose, draws, inf)
 
 
 def _best(own: Outcome, seen: Tally, bounds: Bounds) -> Choice:
@@ -140,10 +146,12 @@ def _all_at_minimum(own: Outcome, seen: Tally, bounds: Bounds) -> Choice:
     return {own[0]: ONE}
 
 
-never_switch = _copying("never_switch", lambda x, y, bounds: 0)
+never_switch = _copying("never_switch", lambda x, y, bounds: 0, inf)
 imitate_if_better = _copying("imitate_if_better", lambda x, y, b: int(y > x and not b.tied(x, y)))
-proportional_imitation = _copying("proportional_imitation", lambda x, y, b: _lead(y, x, b))
-proportional_observation = _copying("proportional_observation", lambda x, y, b: _lead(y, b.low, b))
+proportional_imitation = _copying("proportional_imitation", lambda x, y, b: _lead(y, x, b), inf)
+proportional_observation = _copying(
+    "proportional_observation", lambda x, y, b: _lead(y, b.low, b), inf
+)
 imitate_the_best = TallyRule("imitate_the_best", _best)
 """Copy a player drawn from those with the highest payoff, oneself included."""
 swap = TallyRule("swap", _swap)

@@ -26,6 +26,22 @@ def _orderings(panel: State) -> int:
     return ways
 
 
+class Panels:
+    """Every way to draw `size` members with replacement from some kinds."""
+
+    def __init__(self, size: int, kinds: int, dtype: type = float) -> None:
+        self.states = list(all_states(size, kinds))
+        self._orderings: NDArray[Any] = np.array(list(map(_orderings, self.states)), dtype)
+        width = min(size, kinds)
+        padded = np.array([panel + ((0, 0),) * (width - len(panel)) for panel in self.states])
+        self._kinds = padded[..., 0]
+        self._counts: NDArray[Any] = padded[..., 1].astype(dtype)
+
+    def chances(self, frequencies: NDArray[Any]) -> NDArray[Any]:
+        each: NDArray[Any] = (frequencies[self._kinds] ** self._counts).prod(axis=1)
+        return np.asarray(self._orderings * each)
+
+
 class Sampler:
     """A rule's answers to a fixed list of outcomes, in floats or, with `exact`, as given."""
 
@@ -48,12 +64,8 @@ class Sampler:
         within("the combinations of own and sampled payoffs", cases, MAX_RESPONSES)
         within("those combinations times actions", cases * len(actions), MAX_RECORD)
         if self.tabulated:
-            panels = list(all_states(size, len(outcomes)))
-            self.orderings = np.array([_orderings(panel) for panel in panels], self.dtype)
-            width = min(size, len(outcomes))
-            padded = np.array([panel + ((0, 0),) * (width - len(panel)) for panel in panels])
-            self.shown, self.counts = padded[..., 0], padded[..., 1].astype(self.dtype)
-            tallies = ([(outcomes[t], count) for t, count in panel] for panel in panels)
+            self.panels = Panels(size, len(outcomes), self.dtype)
+            tallies = ([(outcomes[t], n) for t, n in panel] for panel in self.panels.states)
             self.table = np.array([self._answers(tally).ravel() for tally in tallies])
 
     def choices(self, frequencies: NDArray[Any]) -> NDArray[Any]:
@@ -61,8 +73,7 @@ class Sampler:
         if not self.tabulated:
             crowd = zip(self.outcomes, frequencies.tolist(), strict=True)
             return self._answers([(outcome, share) for outcome, share in crowd if share])
-        chances = self.orderings * (frequencies[self.shown] ** self.counts).prod(axis=1)
-        mixed: NDArray[Any] = chances @ self.table
+        mixed: NDArray[Any] = self.panels.chances(frequencies) @ self.table
         return mixed.reshape(len(self.outcomes), -1)
 
     def _answers(self, seen: Tally) -> NDArray[Any]:

@@ -52,6 +52,8 @@ class Actions(tuple[Action, ...]):
 
     def state(self, name: str, state: StateLike, n_players: int | None = None) -> State:
         """Read one action for each player, or a mapping from actions to counts."""
+        if hasattr(state, "to_dict"):
+            state = self._from_series(name, state, n_players)
         if not isinstance(state, Mapping):
             listed = ordered(name, state, "a sequence of actions or a mapping to counts")
             try:
@@ -67,6 +69,27 @@ class Actions(tuple[Action, ...]):
             raise ValueError(f"{name} must have {n_players:,} players, got {size:,}")
         checks.whole(f"the number of players in {name}", size, 1, MAX_PLAYERS)
         return from_counts(counts.items())
+
+    def _from_series(self, name: str, series: Any, n_players: int | None) -> StateLike:
+        """Numbers are counts, by action. Only under the labels 0, 1, … may they be actions."""
+        if series.ndim != 1:
+            raise TypeError(f"{name} must be one column of actions or of counts, got a table")
+        values, labels = series.tolist(), series.index.tolist()
+        if series.dtype.kind not in "iuf":
+            return list(values)
+        counts: Counter[Action] = Counter()
+        for label, count in zip(labels, values, strict=True):
+            counts[label] += count
+        if labels != list(range(len(labels))) or not self._fit(Counter(values), n_players):
+            return counts
+        if self._fit(counts, n_players) and +counts != Counter(values):
+            raise ValueError(
+                f"{name} could be the actions {shown(values)} or counts: pass a list or a dict"
+            )
+        return list(values)
+
+    def _fit(self, counts: Counter[Action], n_players: int | None) -> bool:
+        return counts.keys() <= self.positions.keys() and n_players in (None, counts.total())
 
     def profile(self, state: State) -> Profile:
         return spelled_out((self[action], count) for action, count in state)

@@ -1,6 +1,10 @@
+import tracemalloc
 from fractions import Fraction as F
+from itertools import product
+from math import prod
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from rfimlib import imitation as im
@@ -107,3 +111,82 @@ def test_the_recorded_seed_repeats_a_run():
     assert np.array_equal(run.counts, im.simulate(*setting, rng=run.seed).counts)
     assert not np.array_equal(run.counts, im.simulate(*setting, rng=run.seed + 1).counts)
     assert set(run.counts.sum(axis=1)) == {1000}
+
+
+HAWK_DOVE = {"HH": -4, "HD": {"H": 4, "D": 0}, "DD": 2}
+
+
+@pytest.mark.parametrize("start", ["HD", {"H": 1, "D": 99}])
+def test_hawks_and_doves_follow_the_textbook(start):
+    path = im.replicator(
+        im.SymmetricGame(2, "HD", HAWK_DOVE), im.proportional_imitation, start, 300
+    )
+    p = path.share("H")
+    assert np.diff(p) == pytest.approx((p * (1 - p) * (2 - 6 * p) / 8)[:-1])
+    assert p[-1] == pytest.approx(1 / 3)
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize(
+    "rule",
+    [
+        im.imitate_if_better,
+        im.proportional_imitation_at(F(1, 100)),
+        im.proportional_imitation_at(2),
+        im.proportional_observation,
+        im.switch_at_minimum,
+    ],
+)
+def test_a_matched_step_is_the_sum_over_every_group_and_role_model(rule, seed):
+    game, shares = random_game(seed, 3, "ABC"), {"A": 0.5, "B": 0.3, "C": 0.2}
+    outcomes = [
+        ((own, game.payoff(own, others)), prod(shares[a] for a in (own, *others)))
+        for own, *others in product("ABC", repeat=3)
+    ]
+    following = dict.fromkeys("ABC", 0)
+    for (own, weight), (model, chance) in product(outcomes, repeat=2):
+        for action, p in rule(own, [model], game.bounds).items():
+            following[action] += weight * chance * p
+    path = im.replicator(game, rule, {"A": 5, "B": 3, "C": 2}, periods=1)
+    assert path.shares[1] == pytest.approx(list(following.values()))
+    assert path.average_payoff[0] == pytest.approx(sum(x * w for (_, x), w in outcomes))
+
+
+def test_a_small_game_with_too_many_matches_is_refused():
+    game = im.bertrand(8, range(50), 2, lambda p: 50 - p)
+    with pytest.raises(ValueError, match="payoffs to list must be at most 500,000"):
+        im.replicator(game, im.proportional_imitation, range(8))
+
+
+def test_the_limit_of_a_large_game_keeps_no_payoffs():
+    game = im.bertrand(10_000, range(100), 2, lambda p: 100 - p)
+    tracemalloc.start()
+    im.replicator(game, im.proportional_imitation, dict.fromkeys(range(100), 100), 10, 0.1)
+    kept = tracemalloc.get_traced_memory()[0]
+    tracemalloc.stop()
+    assert kept < 1e6
+
+
+def test_a_seed_gives_the_run_that_the_first_release_gave():
+    half = {"safe": 500, "risky": 500}
+    run = im.simulate(lucky_bandit(), im.proportional_imitation, half, 20_000, 0.2, rng=0)
+    assert run.counts[::4000, 0].tolist() == [500, 408, 381, 395, 414, 440]
+
+
+@pytest.mark.parametrize(
+    "series",
+    [
+        pd.Series({4: 1, 5: 1, 6: 1}),
+        pd.Series([6, 5, 4]).value_counts(),
+        pd.Series([0, 0, 0, 0, 1, 1, 1, 0, 0]),
+        pd.Series([4, 5, 6]),
+    ],
+)
+def test_a_series_is_read_as_what_it_holds(series):
+    assert list(bertrand().payoffs(series)) == [4, 5, 6]
+
+
+def test_a_series_that_reads_both_ways_or_neither_is_refused():
+    for series, words in ([3, 0, 0], "or counts"), ({4: 2, 5: 2, 6: 1}, "5"):
+        with pytest.raises(ValueError, match=words):
+            bertrand().payoffs(pd.Series(series))
