@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from rfimlib.app import export
 from rfimlib.app.export import EXHIBITS
 from rfimlib.panels.paper import attractions, curves, equilibria, outcomes, times
 from tests.browsing import LAPTOP, RFIMLIB
@@ -105,6 +106,29 @@ def test_the_command_writes_the_data_of_every_panel(folder):
     assert (rows.series == "mean").sum() == 41
     with (folder / "claims.csv").open(encoding="utf-8", newline="") as file:
         assert "does not hold" in [row["verdict"] for row in csv.DictReader(file)]
+
+
+def test_only_its_own_unchanged_files_are_replaced(tmp_path, monkeypatch):
+    def held():
+        return {path.name: path.read_bytes() for path in tmp_path.iterdir()}
+
+    monkeypatch.setattr(export, "EXHIBITS", EXHIBITS[:1])
+    (tmp_path / "index.html").write_text("mine")
+    with pytest.raises(FileExistsError, match=r"your own index\.html"):
+        export.write_figures(tmp_path)
+    assert held() == {"index.html": b"mine"}
+
+    (tmp_path / "index.html").unlink()
+    export.write_figures(tmp_path)
+    monkeypatch.setattr(export, "__version__", "the next")
+    page, data = export.write_figures(tmp_path)
+    assert "rfimlib the next" in page.read_text("utf-8")
+
+    data.write_text("edited")
+    before = held()
+    with pytest.raises(FileExistsError, match=data.name):
+        export.write_figures(tmp_path)
+    assert held() == before
 
 
 def test_a_file_in_the_folders_place_is_named(tmp_path):

@@ -9,6 +9,7 @@ from string import Template
 import plotly.io
 from plotly.offline import get_plotlyjs
 
+from rfimlib.app.copies import users_own, write_copies
 from rfimlib.figures.parts import Spec, to_plotly
 from rfimlib.panels.paper import attractions, curves, equilibria, outcomes, tables, times
 from rfimlib.panels.paper.common import Exhibit
@@ -37,7 +38,7 @@ def write_figures(folder: Path) -> list[Path]:
     """Write index.html, which holds every figure and table, and a CSV file for each.
 
     There is one page because plotly.js, which it must carry to work offline, weighs 5 MB.
-    Files of the same names are replaced.
+    Nothing is written if that would replace a file that the user made or changed.
     """
     folder.mkdir(parents=True, exist_ok=True)
     panels = [kind() for kind in EXHIBITS]
@@ -45,8 +46,13 @@ def write_figures(folder: Path) -> list[Path]:
         plotly=get_plotlyjs(), sections="\n".join(map(_section, panels)), version=__version__
     )
     texts = {"index.html": page} | {f"{panel.key}.csv": panel.view.csv() for panel in panels}
-    for name, text in texts.items():
-        (folder / name).write_text(text, "utf-8", newline="")
+    contents = {name: text.encode() for name, text in texts.items()}
+    if theirs := users_own(folder, contents):
+        raise FileExistsError(
+            f"nothing was written, since {folder} has your own {', '.join(theirs)}. "
+            "Move what is in the way, or name another folder."
+        )
+    write_copies(folder, contents)
     return [folder / name for name in texts]
 
 
