@@ -84,7 +84,7 @@ def _of_population(
         return gains(crowd.ranked, j, delta, seen / (n - (not count_self)))
 
     def rest(stays: Flags, joins: Flags) -> Flags:
-        return np.append(True, stays) & np.append(~joins, True)
+        return np.asarray(np.append(True, stays) & np.append(~joins, True))
 
     holds, returns = rest(buys(count_self), buys(0)), rest(buys(count_self - 1), buys(1))
     return tuple(map(Equilibrium, crowd.shares[holds].tolist(), returns[holds].tolist()))

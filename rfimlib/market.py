@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from rfimlib.checks import number
+from rfimlib.scipy_tastes import portable
 from rfimlib.tastes import Population, Tastes, TastesLike, as_tastes
 
 
@@ -27,4 +28,4 @@ class Market:
             object.__setattr__(self, "tastes", self.crowd.values)
 
     def __reduce__(self) -> tuple[object, ...]:
-        return Market, (self.j, self.delta, self.tastes)
+        return Market, (self.j, self.delta, portable(self.tastes))

@@ -15,25 +15,29 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from rfimlib.avalanche import avalanches
-from rfimlib.boundaries import critical_j, phase_boundaries
+from rfimlib.boundaries import critical_j
 from rfimlib.checks import Floats, number, numbers, vector
 from rfimlib.limits import MAX_AGENTS, TIE
 from rfimlib.market import Market
-from rfimlib.scipy_tastes import ScipyTastes, is_scipy_distribution
-from rfimlib.tastes import Population, TastesLike
+from rfimlib.scipy_tastes import ScipyTastes, is_scipy_distribution, portable
+from rfimlib.tastes import TastesLike
+from rfimlib.tipping import jumps
 
 _POWERS_OF_TEN = np.array([float(10**n) for n in range(23)])
 
 
 @dataclass(frozen=True)
 class TippingPrices:
-    """Prices at which demand jumps; NaN if it never does."""
+    """Prices at which demand jumps, and by how much. All are NaN if the market does not tip."""
 
     take_off: float
     """A market on its low branch jumps up when the price falls to this."""
     collapse: float
     """A market on its high branch falls when the price rises above this."""
+    take_off_size: float
+    """The share of the crowd that joins in the take-off."""
+    collapse_size: float
+    """The share of the crowd that leaves in the collapse."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,6 +75,9 @@ class MoneyMarket:
         for name, value in zip(self.__dataclass_fields__, values, strict=True):
             object.__setattr__(self, name, value)
 
+    def __reduce__(self) -> tuple[object, ...]:
+        return MoneyMarket, (portable(self.willingness_to_pay), self.price, self.social_value)
+
     def delta_at(self, price: ArrayLike) -> Floats:
         """δ at each price."""
         return 0.0 - _difference(numbers("price", price), self.mean) / self.spread
@@ -96,19 +103,10 @@ class MoneyMarket:
 
     @cached_property
     def tipping_prices(self) -> TippingPrices:
-        """δ_L and δ_U as prices. For an array, where its largest avalanches fire."""
-        j, crowd = self.market.j, self.market.crowd
-        if isinstance(crowd, Population):
-            deltas = [_largest_jump(crowd, j, direction) for direction in ("up", "down")]
-        else:
-            lines = phase_boundaries(j, crowd)
-            deltas = [lines.delta_l, lines.delta_u]
-        return TippingPrices(*self.price_at(deltas).tolist())
-
-
-def _largest_jump(crowd: Population, j: float, direction: str) -> float:
-    run = avalanches(j, crowd, direction=direction, rng=0)
-    return float(run.delta[run.sizes.argmax()]) if j > 0 and run.sizes.max() > 1 else math.nan
+        """δ_L and δ_U as prices. For an array that tips, where its largest avalanches fire."""
+        up, down = jumps(self.market.j, self.market.crowd)
+        take_off, collapse = self.price_at([up.delta, down.delta]).tolist()
+        return TippingPrices(take_off, collapse, up.size, down.size)
 
 
 def _grid(size: ArrayLike, digits: int) -> Floats:

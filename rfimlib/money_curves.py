@@ -1,6 +1,6 @@
 """The phase diagram and the demand curve of a market in money (eq. 4)."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,10 +11,9 @@ from rfimlib.checks import Floats
 from rfimlib.money import MoneyMarket
 from rfimlib.prediction import predict_curve
 from rfimlib.tastes import Population
+from rfimlib.tipping import jumps
 
 _MOST_VALUES = 10_000
-_HAIR = 1e-8
-"""A step in δ that clears rounding, yet moves a share at a fold by only about its square root."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,14 +26,16 @@ class TippingLines:
 
 
 def tipping_lines(money: MoneyMarket, social_values: ArrayLike) -> TippingLines:
+    """The tipping prices of the same customers at each of some social values."""
     crowd = checks.instance("money", money, MoneyMarket).market.crowd
     values = checks.vector("social_values", social_values, _MOST_VALUES)
-    checks.numbers("social_values", values, low=0)
+    js = checks.numbers("social_values", values, low=0) / money.spread
     if isinstance(crowd, Population):
-        tips = [replace(money, social_value=value).tipping_prices for value in values]
-        return TippingLines(values, *np.transpose([(t.take_off, t.collapse) for t in tips]))
-    lines = phase_boundaries(values / money.spread, crowd)
-    return TippingLines(values, money.price_at(lines.delta_l), money.price_at(lines.delta_u))
+        up, down = np.transpose([[jump.delta for jump in jumps(j, crowd)] for j in js])
+    else:
+        lines = phase_boundaries(js, crowd)
+        up, down = lines.delta_l, lines.delta_u
+    return TippingLines(values, money.price_at(up), money.price_at(down))
 
 
 def demand_in_money(money: MoneyMarket, prices: ArrayLike) -> tuple[Floats, Floats]:
@@ -52,10 +53,6 @@ def tipping_jumps(money: MoneyMarket) -> tuple[Floats, Floats]:
 
     Both are NaN where there is no tipping price.
     """
-    tips = checks.instance("money", money, MoneyMarket).tipping_prices
-    across = _HAIR * money.spread * np.array([-1, 1])
-
-    def shares(prices: Floats, branch: int) -> Floats:
-        return prices if np.isnan(prices).any() else demand_in_money(money, prices)[branch]
-
-    return shares(tips.take_off - across, 0), shares(tips.collapse + across, 1)
+    market = checks.instance("money", money, MoneyMarket).market
+    up, down = jumps(market.j, market.crowd)
+    return np.array([up.before, up.after]), np.array([down.before, down.after])

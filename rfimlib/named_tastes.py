@@ -112,8 +112,9 @@ class Logistic(Named):
         return logistic_slope(z / self.scale) / self.scale
 
     def centred_quantile(self, p: Floats) -> Floats:
-        with np.errstate(divide="ignore"):
-            return self.scale * np.log(p / (1 - p))
+        from scipy.special import logit  # the last digit of NumPy's log depends on the processor
+
+        return cast(Floats, self.scale * logit(p))
 
 
 class TwoHumped(Named):

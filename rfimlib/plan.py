@@ -15,7 +15,7 @@ from rfimlib.kernel.loop import play
 from rfimlib.kernel.records import GIVEN, GROUP, POINT, STARTS, Records, Workspace
 from rfimlib.limits import MAX_AGENTS, MAX_PERIODS
 from rfimlib.rules import Imitation, Kind, Learning, Mixture
-from rfimlib.streams import Purpose, Stream
+from rfimlib.streams import NEVER, Flag, Purpose, Stream
 from rfimlib.tastes import Population, Tastes
 
 DEFAULT_AGENTS = 1000
@@ -41,7 +41,8 @@ class Timing:
             )
         for name, value in ("periods", self.periods), ("max_periods", self.max_periods):
             if value is not None:
-                checks.whole(name, value, self.scheduled, MAX_PERIODS)
+                periods = checks.whole(name, value, self.scheduled, MAX_PERIODS)
+                object.__setattr__(self, name, periods)
 
     @cached_property
     def deltas(self) -> Floats:
@@ -58,7 +59,7 @@ class Timing:
     def last_period(self, mixture: Mixture, j: Floats, delta: Floats, crowd: Tastes) -> ArrayLike:
         for stated in self.periods, self.max_periods:
             if stated is not None:
-                return int(stated)
+                return stated
         if self.count_self and all(map(_is_bound_to_settle, mixture.rules)):
             return MAX_PERIODS
         slowest = np.full(np.shape(j), 0.1)
@@ -128,10 +129,14 @@ class Plan:
     seed: int
     episode: int = 0
     """Another episode has the same people and other noise."""
+    drawn: Systems | None = None
+    """Populations to play in place of random ones."""
 
-    def draw(self, systems: range, descending: bool = False) -> Systems:
+    def draw(self, systems: range, descending: bool = False, stop: Flag = NEVER) -> Systems:
+        if self.drawn is not None:
+            return self.drawn
         n = self.n_agents
-        tastes = self.crowd.draw(Stream(self.seed, Purpose.TASTES), systems, n)
+        tastes = self.crowd.draw(Stream(self.seed, Purpose.TASTES, stop), systems, n)
         if self.given is None:
             draws = Stream(self.seed, Purpose.BELIEFS).uniforms(systems, n)
         else:
@@ -164,6 +169,7 @@ class Plan:
             buys=np.empty(n, np.bool_),
             payoffs=np.zeros(n if payoffs else 0),
             welfare=np.empty(periods if payoffs else 0),
+            lanes=np.empty(min(n, 64) if payoffs else 0),
             bought=np.empty(n if imitation else 0, np.bool_),
             queue=np.empty(n if turns else 0, np.uint32),
             stop=np.zeros(1, np.bool_),

@@ -26,13 +26,14 @@ from rfimlib.equilibrium import Equilibrium, equilibria, extreme_equilibrium
 from rfimlib.kernel.records import STARTS
 from rfimlib.limits import MAX_AGENTS, MAX_PERIODS, MAX_POINTS
 from rfimlib.market import Market
-from rfimlib.plan import Plan, Systems, Timing, make_plan
+from rfimlib.plan import Systems, Timing, make_plan
 from rfimlib.quantal import quantal_equilibria
 from rfimlib.rules import RULES, Kind, Learning, Mixture, Rule, as_mixture
-from rfimlib.tastes import Population, TastesLike
+from rfimlib.tastes import Population, Tastes, TastesLike
 from rfimlib.workers import play_all
 
 _GOLDEN = (math.sqrt(5) - 1) / 2
+_FEWEST_POINTS = 20
 _SLOWEST = 0.002
 """Slower learning takes longer to integrate, and ends within the lattice's error of this."""
 
@@ -137,28 +138,43 @@ def _nearest(candidates: tuple[Equilibrium, ...], eta: float) -> float:
     return min(stable or candidates, key=lambda candidate: abs(candidate.eta - eta)).eta
 
 
-class _Lattice(Plan):
-    """A plan whose one system covers tastes and beliefs evenly, in descending order of taste."""
-
-    def draw(self, systems: range, descending: bool = False) -> Systems:
-        sizes = (self.groups[0]["end"] - self.groups[0]["first"]).tolist()
-        ranks = [np.arange(size)[::-1] + 0.5 for size in sizes if size]
-        tastes = self.crowd.quantile(np.concatenate([rank / len(rank) for rank in ranks]))
-        draws = np.modf(np.concatenate(ranks) * _GOLDEN)[0]
-        return Systems(np.array([tastes]), np.array([draws]), np.zeros(1, np.uint64), None)
+def _lattice(crowd: Tastes, sizes: list[int], small: list[bool]) -> Systems:
+    """One system whose groups each cover tastes and beliefs evenly, by descending taste."""
+    ranks = [np.arange(size)[::-1] + 0.5 for size in sizes]
+    edge = 0.5 / sum(sizes)
+    # A small group reaches as far into the tails as a large one, since its keenest start things.
+    shares = [
+        np.linspace(1 - edge, edge, len(rank)) if stretched else rank / len(rank)
+        for rank, stretched in zip(ranks, small, strict=True)
+    ]
+    tastes = crowd.quantile(np.concatenate(shares))
+    draws = np.modf(np.concatenate(ranks) * _GOLDEN)[0]
+    return Systems(np.array([tastes]), np.array([draws]), np.zeros(1, np.uint64), None)
 
 
 def _integrate(
     market: Market, mixture: Mixture, start: str, timing: Timing, size: int | None, deltas: Floats
 ) -> Floats:
     size = size or (200_000 if all(map(_is_deterministic, mixture.rules)) else 20_000)
+    rules, shares = list(mixture.rules), np.array(mixture.shares)
+    # A group too small for the lattice may still seed the rest. It is given a few points, in a
+    # lattice that grows with the number of such groups, and its true weight in the result.
+    fewest = min(_FEWEST_POINTS, math.ceil(size / 1000))
+    small = (shares > 0) & (shares * size < fewest)
+    size = min(size * max(int(small.sum()), 1), MAX_AGENTS)
     if isinstance(market.crowd, Population):  # every taste equally often
         size += -size % len(market.crowd.values)
-    rule, *others = mixture.rules
-    if not others and isinstance(rule, Learning) and rule.learning_rate < _SLOWEST:
-        mixture = as_mixture(replace(rule, learning_rate=_SLOWEST))
+    least = (fewest + 1) / size
+    played = np.where(small, np.maximum(shares, least), shares)
+    played[shares.argmax()] -= played.sum() - shares.sum()
+    if len(rules) == 1 and isinstance(rules[0], Learning) and rules[0].learning_rate < _SLOWEST:
+        rules[0] = replace(rules[0], learning_rate=_SLOWEST)
+    mixture = Mixture(zip(rules, played, strict=True))
     plan = make_plan([market.j], deltas, [mixture], [start], market.crowd, size, timing, 0)
-    ends = play_all(_Lattice(**vars(plan)), 1)
+    lattice = _lattice(market.crowd, np.diff(mixture.edges(size)).tolist(), small.tolist())
+    ends = play_all(replace(plan, drawn=lattice), 1)
     if (~ends["settled"][:, 0] & (plan.points["last_period"] == MAX_PERIODS)).any():
         raise ValueError(f"rule moves too slowly to reach its end in {MAX_PERIODS:,} periods")
+    if small.any():
+        return np.asarray(np.average(ends["group_eta"][:, 0, shares > 0], 1, shares[shares > 0]))
     return ends["eta"][:, 0]

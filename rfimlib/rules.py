@@ -54,6 +54,18 @@ class Imitation:
 
 
 Kind: TypeAlias = Learning | Imitation
+_PLAIN = Learning(), Imitation()
+
+
+def _refuse_additions(rule: object, plain: object) -> None:
+    """The kernel reads a rule's parameters, and would pass over whatever a subclass adds."""
+    if type(rule) is not type(plain):
+        names = set(dir(rule)) - set(dir(plain))
+        if added := sorted(n for n in names if n == "__call__" or not n.startswith("__")):
+            raise TypeError(
+                f"rule must be a plain {type(plain).__name__}, got a {type(rule).__name__}, "
+                f"whose {', '.join(added)} would never be used"
+            )
 
 
 @dataclass(frozen=True, init=False)
@@ -80,6 +92,7 @@ class Mixture:
                 raise TypeError(
                     f"a group's rule must be a Learning or an Imitation, got {checks.shown(rule)}"
                 )
+            _refuse_additions(rule, _PLAIN[isinstance(rule, Imitation)])
         shares = tuple(checks.number("share", share, 0, 1) for share in shares)
         if not math.isclose(sum(shares), 1, rel_tol=1e-7):
             raise ValueError(
@@ -106,6 +119,7 @@ RULES: Mapping[str, Learning] = MappingProxyType(
         "regret": Learning(learning_rate=0.5, nonbuyer_weight=1.5),
     }
 )
+_MYOPIC = Mixture([(RULES["myopic"], 1)])
 
 
 def preset(name: str, estimates: str = "surplus") -> Learning:
@@ -119,5 +133,6 @@ def as_mixture(rule: object) -> Mixture:
     if isinstance(rule, Kind):
         return Mixture([(rule, 1.0)])
     if isinstance(rule, Mixture):
+        _refuse_additions(rule, _MYOPIC)
         return rule
     raise TypeError(f"rule must be a Learning, an Imitation or a Mixture, got {checks.shown(rule)}")

@@ -1,18 +1,25 @@
 """A scipy.stats distribution as tastes, in either of SciPy's two interfaces."""
 
-import copyreg
-import warnings
+import io
+import pickle
+import time
 from collections.abc import Hashable
-from functools import cached_property
+from concurrent.futures import CancelledError
+from functools import cached_property, partial
 from typing import Any, TypeGuard
 
+import cloudpickle
 import numpy as np
 
 from rfimlib.checks import LARGEST, Floats, numbers, shown
 from rfimlib.density_table import POLE
 from rfimlib.distribution import Distribution
 from rfimlib.quadrature import IntegratedShare
+from rfimlib.quiet import silenced
 from rfimlib.streams import Stream
+
+_CIRCULAR = {name: name for name in ("vonmises_line", "wrapcauchy")} | {"vonmises": "vonmises_line"}
+"""SciPy wraps their draws around a circle. Tastes lie on a line, and take one turn of it."""
 
 
 def is_scipy_distribution(candidate: object) -> TypeGuard[Hashable]:
@@ -22,18 +29,45 @@ def is_scipy_distribution(candidate: object) -> TypeGuard[Hashable]:
 
 def _quietly(method: Any, points: Floats) -> Floats:
     # The searches visit far tails and poles, where SciPy overflows on its way to 0 or infinity.
-    with np.errstate(all="ignore"), warnings.catch_warnings():
-        warnings.simplefilter("ignore")
+    with np.errstate(all="ignore"), silenced(r"scipy\.|numpy\.|rfimlib\.scipy_tastes"):
         return np.asarray(method(points.ravel()), dtype=float).reshape(points.shape)
 
 
-def _blank(kind: type) -> object:
-    return object.__new__(kind)
+class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
+    def reducer_override(self, value: object) -> Any:
+        from scipy import stats
+
+        if type(value) is stats.Normal:
+            return object.__new__, (stats.Normal,), vars(value)
+        return super().reducer_override(value)
 
 
-def _reduce_normal(normal: object) -> tuple[Any, ...]:
-    """Left to itself, a `scipy.stats.Normal` comes out of a pickle as the standard normal."""
-    return _blank, (type(normal),), vars(normal)
+class _Portable:
+    """Comes out of a pickle as the distribution that it holds.
+
+    Left to themselves, any `Normal` comes out as the standard one, and distributions that hold a
+    function do not go in.
+    """
+
+    def __init__(self, source: object) -> None:
+        self.source = source
+
+    def __reduce__(self) -> tuple[object, ...]:
+        file = io.BytesIO()
+        _Pickler(file).dump(self.source)
+        return pickle.loads, (file.getvalue(),)
+
+
+def portable(tastes: object) -> object:
+    """Tastes of any kind, fit for a pickle."""
+    return _Portable(tastes) if is_scipy_distribution(tastes) else tastes
+
+
+def _described(source: object) -> str:
+    try:
+        return " ".join(str(source).split())
+    except AttributeError:  # out of a pickle, a transformed distribution cannot name its parameters
+        return type(source).__name__
 
 
 def _check_kind(argument: str, source: Any) -> None:
@@ -63,12 +97,12 @@ class ScipyTastes(Distribution):
         from scipy import stats
 
         _check_kind(name, source)
-        copyreg.pickle(stats.Normal, _reduce_normal)
         self.source, self._mean, self._spread = source, mean, spread
         self._density_only = False
         self._classic = hasattr(source, "rvs")
         self._identity: object = id(source)
-        self._centred, loc, self.label = source, 0.0, " ".join(str(source).split())
+        self._centred, loc, self.label = source, 0.0, _described(source)
+        self._line, self._block = source, 2**62
         if self._classic:
             frozen = source if hasattr(source, "dist") else source()
             family = frozen.dist
@@ -82,6 +116,13 @@ class ScipyTastes(Distribution):
                 for method in ("_cdf", "_sf")
             )
             self._identity = self.label if stock else id(source)
+            if stock and family.name in _CIRCULAR:
+                family = getattr(stats, _CIRCULAR[family.name])
+                self._line = family(**given)
+                self._line.rvs = partial(stats.rv_continuous.rvs, family, **given)
+            if type(family)._rvs is stats.rv_continuous._rvs:
+                # It inverts uniforms one by one, so blocks of any size draw the same tastes.
+                self._block = 16
             self._centred, loc = family(**given | {"loc": 0.0}), given.get("loc", 0.0)
         self._median = self._checked_median(name, loc)
         low, high = self._centred.support()
@@ -104,7 +145,7 @@ class ScipyTastes(Distribution):
         return float(quartiles[1])
 
     def __reduce__(self) -> tuple[object, ...]:
-        return ScipyTastes, (self.source, self._mean, self._spread)
+        return ScipyTastes, (_Portable(self.source), self._mean, self._spread)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, ScipyTastes):
@@ -117,8 +158,8 @@ class ScipyTastes(Distribution):
     def mean_and_spread(self) -> tuple[float, float]:
         """X's mean and standard deviation; without them, its median and half its middle half."""
         with np.errstate(all="ignore"):
-            mean = float(self.source.mean())
-            spread = float(self.source.std() if self._classic else self.source.standard_deviation())
+            mean = float(self._line.mean())
+            spread = float(self._line.std() if self._classic else self._line.standard_deviation())
         if np.isfinite(mean) and 0 < spread < np.inf:
             return mean, spread
         low, median, high = self.quantile([0.25, 0.5, 0.75]).tolist()
@@ -170,13 +211,20 @@ class ScipyTastes(Distribution):
         return self._quantile(p) / self._spread
 
     def draw(self, stream: Stream, systems: range, n_agents: int) -> Floats:
-        tastes = np.empty((len(systems), n_agents))
+        tastes, block = np.empty((len(systems), n_agents)), self._block
         for row, system in zip(tastes, systems, strict=True):
             generator = stream.generator(system)
-            if self._classic:
-                row[:] = self.source.rvs(size=n_agents, random_state=generator)
-            else:
-                row[:] = self.source.sample(n_agents, rng=generator)
+            while len(row):
+                if stream.stop[0]:
+                    raise CancelledError
+                size, started = min(len(row), block), time.perf_counter()
+                if self._classic:
+                    row[:size] = self._line.rvs(size=size, random_state=generator)
+                else:
+                    row[:size] = self._line.sample(size, rng=generator)
+                if size == block and time.perf_counter() - started < 0.02:
+                    block *= 8
+                row = row[size:]
         tastes -= self._mean
         tastes /= self._spread
         return numbers(f"tastes drawn from {self.label}", tastes)

@@ -49,7 +49,7 @@ def simulate(
     n = crowd_size(n_agents, crowd, start)
     timing = Timing(periods, max_periods, schedule, updating, count_self)
     if checks.flag("history", history):
-        _check_history(n, timing.scheduled if periods is None else periods)
+        _check_history(n, timing.periods or timing.scheduled)
     seed = seed_from(rng)
     plan = make_plan([market.j], [market.delta], [mixture], [start], crowd, n, timing, seed)
     return play_one(plan, market, rule, history)

@@ -4,18 +4,22 @@ Separate streams mean that changing the start or the rule never reshuffles the p
 Random access means that a sweep gives the same numbers however it is divided.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum
 from numbers import Integral
 from typing import TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rfimlib.checks import Floats, shown
 
 Rng: TypeAlias = (
     int | np.integer | np.random.Generator | np.random.SeedSequence | np.random.BitGenerator | None
 )
+Flag: TypeAlias = NDArray[np.bool_]
+"""One element, which another thread or process sets."""
+NEVER: Flag = np.zeros(1, np.bool_)
 
 
 class Purpose(IntEnum):
@@ -46,6 +50,8 @@ class Stream:
 
     seed: int
     purpose: Purpose
+    stop: Flag = field(default_factory=lambda: NEVER)
+    """Set when nobody waits for the numbers any more. Slow draws look at it."""
 
     def uniforms(self, systems: range, n: int) -> Floats:
         """`n` numbers in [0, 1) for each of some consecutive systems, a row for each."""

@@ -20,13 +20,16 @@ from rfimlib.limits import MAX_POINTS, MAX_RUNS
 from rfimlib.plan import Timing, checked_start, crowd_size, make_plan
 from rfimlib.rules import RULES, Learning, Mixture, Rule, as_mixture
 from rfimlib.streams import Rng, seed_from
-from rfimlib.tastes import TastesLike, as_tastes
+from rfimlib.tastes import Population, TastesLike, as_tastes
 from rfimlib.workers import Results, play_all
 
 if TYPE_CHECKING:
     import xarray
 
 _SECONDS_BEFORE_PROGRESS = 1.0
+
+_Wanted = dict[str, tuple[Any, Callable[[Any], object]]]
+"""For each axis, its values as given and the check for one of them."""
 
 
 def sweep(
@@ -72,20 +75,30 @@ def sweep(
         "nonbuyer_weight": nonbuyer_weight,
         "intensity": intensity,
     }
-    axes = {
-        "j": _axis("j", j, partial(checks.number, "j", low=0)),
-        "delta": _axis("delta", delta, partial(checks.number, "delta")),
+    if not isinstance(given, str) and n_agents is None and not isinstance(crowd, Population):
+        raise ValueError(
+            f"start holds {len(given):,} numbers, which would be each agent's attraction and not "
+            f"a dimension: pass n_agents={len(given)} if that is meant"
+        )
+    wanted: _Wanted = {
+        "j": (j, partial(checks.number, "j", low=0)),
+        "delta": (delta, partial(checks.number, "delta")),
         **_rule_axes(rule, learning),
-        "n_agents": _axis("n_agents", n_agents, lambda n: crowd_size(n, crowd, given)),
+        "n_agents": (n_agents, lambda n: crowd_size(n, crowd, given)),
     }
     if isinstance(given, str):
-        axes["start"] = _axis("start", start, lambda s: checks.one_of("start", s, STARTS))
+        wanted["start"] = start, lambda s: checks.one_of("start", s, STARTS)
+    # Sizes come first, since checking a million values takes seconds.
+    listed = {name: _listed(name, values) for name, (values, _) in wanted.items()}
     n_systems = checks.whole("n_systems", n_systems, 1, MAX_RUNS)
-    n_points = math.prod(axis.size for axis in axes.values())
+    n_points = math.prod(len(values) for values in listed.values() if _is_sequence(values))
     checks.whole("the number of grid points", n_points, 1, MAX_POINTS)
-    mixtures = _mixtures(rule, axes)
-    width = max(len(mixture.rules) for mixture in mixtures)
+    stated = [] if rule is None else list(rule.values() if isinstance(rule, Mapping) else [rule])
+    mixtures = [as_mixture(each) for each in stated]
+    width = max((len(mixture.rules) for mixture in mixtures), default=1)
     checks.whole("grid points × n_systems × groups", n_points * n_systems * width, 1, MAX_RUNS)
+    axes = {name: _axis(listed[name], check) for name, (_, check) in wanted.items()}
+    mixtures = mixtures or _learners(axes)
     checks.flag("welfare", welfare)
     checks.flag("progress", progress)
     if executor is not None and not isinstance(executor, Executor):
@@ -119,22 +132,30 @@ def sweep(
             result["welfare_loss"] = loss
 
     grid = _dataset(results, axes, n_systems, len(starts))
-    options = {"n_systems": n_systems, "welfare": welfare}
-    return provenance.record(grid, axes, rule, tastes, given, timing, seed, options)
+    grid.attrs = provenance.record(rule, tastes, given, timing, seed, welfare)
+    return grid
 
 
-def _axis(name: str, values: Any, check: Callable[[Any], object]) -> NDArray[Any]:
-    """A 0-d array for one value, a 1-d array for a sequence."""
-    if isinstance(values, str) or not np.iterable(values):
-        return np.array(check(values))
+def _is_sequence(values: Any) -> bool:
+    return not isinstance(values, str) and np.iterable(values)
+
+
+def _listed(name: str, values: Any) -> Any:
+    """One value as it is, or a sequence whose length is known and allowed."""
+    if not _is_sequence(values):
+        return values
     if isinstance(values, set | frozenset | Mapping):
         raise TypeError(f"{name} must be one value or a sequence, got {checks.shown(values)}")
     if not isinstance(values, Sized):
         values = list(islice(values, MAX_POINTS + 1))
     checks.whole(f"the number of values of {name}", len(values), 1, MAX_POINTS)
     # Going through NumPy unwraps the coordinates of an earlier sweep.
-    items = np.asarray(values) if hasattr(values, "__array__") else values
-    return np.array([check(value) for value in items])
+    return np.asarray(values) if hasattr(values, "__array__") else values
+
+
+def _axis(values: Any, check: Callable[[Any], object]) -> NDArray[Any]:
+    """A 0-d array for one value, a 1-d array for a sequence."""
+    return np.array([check(value) for value in values] if _is_sequence(values) else check(values))
 
 
 def _given_start(start: Any) -> str | Floats:
@@ -146,7 +167,7 @@ def _given_start(start: Any) -> str | Floats:
     return "random"
 
 
-def _rule_axes(rule: object, learning: dict[str, Any]) -> dict[str, NDArray[Any]]:
+def _rule_axes(rule: object, learning: dict[str, Any]) -> _Wanted:
     stated = {name: value for name, value in learning.items() if value is not None}
     if rule is None:
 
@@ -154,21 +175,19 @@ def _rule_axes(rule: object, learning: dict[str, Any]) -> dict[str, NDArray[Any]
             return getattr(replace(RULES["myopic"], **{name: value}), name)
 
         values = asdict(Learning()) | stated
-        return {name: _axis(name, values[name], partial(check, name)) for name in values}
+        return {name: (values[name], partial(check, name)) for name in values}
     if stated:
         raise ValueError(f"give rule or {', '.join(stated)}, not both")
     if not isinstance(rule, Mapping):
         return {}
     if all(isinstance(label, str) for label in rule):
-        return {"rule": _axis("rule", list(rule), str)}
-    return {"rule": _axis("rule", list(rule), partial(checks.number, "a label in rule"))}
+        return {"rule": (list(rule), str)}
+    return {"rule": (list(rule), partial(checks.number, "a label in rule"))}
 
 
-def _mixtures(rule: object, axes: dict[str, NDArray[Any]]) -> list[Mixture]:
-    if rule is None:
-        fields = (axes[name].ravel().tolist() for name in asdict(Learning()))
-        return [as_mixture(Learning(*values)) for values in product(*fields)]
-    return [as_mixture(each) for each in (rule.values() if isinstance(rule, Mapping) else [rule])]
+def _learners(axes: dict[str, NDArray[Any]]) -> list[Mixture]:
+    fields = (axes[name].ravel().tolist() for name in asdict(Learning()))
+    return [as_mixture(Learning(*values)) for values in product(*fields)]
 
 
 @contextmanager
@@ -225,8 +244,47 @@ def _dataset(
 def repeat_sweep(
     grid: "xarray.Dataset", *, tastes: TastesLike | None = None, executor: Executor | None = None
 ) -> "xarray.Dataset":
-    """Run a sweep again from what it recorded, also after a trip through a netCDF file.
+    """Run a sweep's points again from what it recorded, also after a trip through a netCDF file.
 
-    `tastes` is needed only for a distribution that is not one of SciPy's own named ones.
+    Parameters
+    ----------
+    grid : xarray.Dataset
+        A sweep, a slice of one, or sweeps joined along their dimensions that differ in no other
+        argument.
+    tastes : distribution, optional
+        Needed only for a distribution that is not one of SciPy's classic named ones.
+    executor : concurrent.futures.Executor, optional
+        As in `sweep`.
+
+    Returns
+    -------
+    xarray.Dataset
+        The same points, in the present format, with every variable.
+
+    Raises
+    ------
+    ValueError
+        If a variable that the grid still holds comes out otherwise.
+
+    Examples
+    --------
+    >>> import rfimlib as rf
+    >>> part = rf.sweep(j=[1, 4], delta=-2, rng=0).sel(j=4, system=[7, 9])
+    >>> rf.repeat_sweep(part).identical(part)
+    True
     """
-    return sweep(**provenance.arguments(grid, tastes), executor=executor)
+    again = sweep(**provenance.arguments(grid, tastes), executor=executor)
+    again = again.sel({name: grid[name].values for name in {"rule", "system"} & {*again.dims}})
+    for name in {*again.data_vars} & {*grid.data_vars}:
+        old, new = grid[name].variable, again[name].variable
+        if old.sizes != new.sizes or not np.allclose(
+            old.transpose(*new.dims), new, rtol=1e-9, atol=1e-12, equal_nan=True
+        ):
+            made_with = {key: value for key, value in grid.attrs.items() if "_version" in key}
+            raise ValueError(
+                f"grid's {name} is not what its record gives. It was edited, or joined from sweeps "
+                "with different arguments (repeat each alone), or its tastes were others or are "
+                f"drawn otherwise than with {made_with}"
+            )
+    order = max((variable.dims for variable in grid.data_vars.values()), key=len, default=())
+    return again.transpose(*order, ..., missing_dims="ignore")

@@ -2,11 +2,15 @@
 
 import math
 import os
+import tempfile
+import weakref
 from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from itertools import islice
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -15,6 +19,7 @@ from numpy.typing import NDArray
 from rfimlib.kernel.plain import play_plain
 from rfimlib.kernel.records import OUTCOME
 from rfimlib.plan import Plan
+from rfimlib.streams import NEVER, Flag
 
 _AGENTS_DRAWN_AT_ONCE = 2**16
 _AGENTS_PER_TASK = 2**24
@@ -50,7 +55,7 @@ def _parts(plan: Plan, n_systems: int) -> Iterator[tuple[slice, range]]:
             yield slice(share, None, shares), range(first, min(first + systems, n_systems))
 
 
-def _task(plan: Plan, systems: range, welfare: bool, stop: NDArray[np.bool_]) -> Results:
+def _task(plan: Plan, systems: range, welfare: bool, stop: Flag) -> Results:
     # The kernel takes contiguous, writable arrays, which those from another process may not be.
     points, groups, schedule = plan.points.copy(), plan.groups.copy(), plan.schedule.copy()
     plan = replace(plan, points=points, groups=groups, schedule=schedule)
@@ -59,10 +64,10 @@ def _task(plan: Plan, systems: range, welfare: bool, stop: NDArray[np.bool_]) ->
     work = plan.workspace(welfare)._replace(stop=stop)
     if plan.is_plain() and not welfare:
         sorting_pays = plan.n_agents >= 256 and len(points) >= 8
-        tastes, draws, *_ = plan.draw(systems, sorting_pays)
+        tastes, draws, *_ = plan.draw(systems, sorting_pays, stop)
         play_plain(points, groups, tastes, draws, sorting_pays, work, outcomes)
     else:
-        plan.play(plan.draw(systems), work, outcomes, group_eta)
+        plan.play(plan.draw(systems, stop=stop), work, outcomes, group_eta)
     results = {name: outcomes[name] for name in ("eta", "settled", "fluctuation")}
     results["settling_time"] = np.where(outcomes["settled"], outcomes["settled_at"], np.nan)
     if welfare:
@@ -72,8 +77,40 @@ def _task(plan: Plan, systems: range, welfare: bool, stop: NDArray[np.bool_]) ->
     return results
 
 
-def _remote_task(plan: Plan, systems: range, welfare: bool) -> Results:
-    return _task(plan, systems, welfare, np.zeros(1, np.bool_))
+class _Stop:
+    """A flag in a file's one byte, which other processes on this machine can map too."""
+
+    def __init__(self, shared: bool) -> None:
+        self.flag, self.path = np.zeros(1, np.bool_), ""
+        if shared:
+            with suppress(OSError):  # without a file, Ctrl-C only cancels the tasks that wait
+                descriptor, path = tempfile.mkstemp(prefix="rfimlib-")
+                weakref.finalize(self, _remove, path)
+                with os.fdopen(descriptor, "wb") as file:
+                    file.write(b"\0")
+                self.path = path
+
+    def set(self) -> None:
+        self.flag[0] = True
+        if self.path:
+            with Path(self.path).open("r+b") as file:
+                file.write(b"\1")
+
+    def outlive(self, future: Future[Results]) -> None:
+        """Keep the file for a task that cannot be cancelled and has yet to open it."""
+        future.add_done_callback(lambda _: self)
+
+
+def _remove(path: str) -> None:
+    with suppress(OSError):
+        Path(path).unlink()
+
+
+def _remote_task(plan: Plan, systems: range, welfare: bool, stop_file: str) -> Results:
+    stop = NEVER
+    with suppress(OSError):  # the file is not to be seen from another machine
+        stop = np.asarray(np.memmap(stop_file, np.bool_, "r+", shape=1))
+    return _task(plan, systems, welfare, stop)
 
 
 def play_all(
@@ -85,13 +122,14 @@ def play_all(
 ) -> Results:
     """Each result by point and system. `report` hears of finished runs."""
     pool = _threads(os.getpid()) if executor is None else executor
-    stop = np.zeros(1, np.bool_)
+    in_threads = isinstance(pool, ThreadPoolExecutor)
+    stop = _Stop(shared=not in_threads)
 
     def submit(points: slice, systems: range) -> Future[Results]:
         share = replace(plan, points=plan.points[points], groups=plan.groups[points])
-        if isinstance(pool, ThreadPoolExecutor):
-            return pool.submit(_task, share, systems, welfare, stop)
-        return pool.submit(_remote_task, share, systems, welfare)
+        if in_threads:
+            return pool.submit(_task, share, systems, welfare, stop.flag)
+        return pool.submit(_remote_task, share, systems, welfare, stop.path)
 
     results: Results = {}
     waiting = _parts(plan, n_systems)
@@ -112,6 +150,7 @@ def play_all(
                     results[name][points, systems.start : systems.stop] = values
                 report(future.result()["eta"].size)
     finally:
-        stop[0] = True
+        stop.set()
         for future in running:
-            future.cancel()
+            if not future.cancel():
+                stop.outlive(future)

@@ -181,7 +181,7 @@ def test_a_long_cascade_is_not_cut_short():
 
 def test_editing_any_kernel_file_retires_the_cache(tmp_path):
     shutil.copytree(Path(rf.__file__).parent, tmp_path / "rfimlib")
-    code = "from rfimlib.kernel.loop import play; print(play._cache._cache_file._index_name)"
+    code = "from rfimlib.kernel.loop import play; print(play.dispatcher.__qualname__)"
 
     def cache_name():
         environment = {**os.environ, "PYTHONPATH": str(tmp_path)}

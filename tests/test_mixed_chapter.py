@@ -76,7 +76,7 @@ def test_those_who_waver_are_tempted_outside_and_lose_inside(seed):
 def test_regret_is_reported_as_an_average_and_only_unsettles_eta_learners():
     assert "not settled" in Regret(nonbuyer_weight=1.5).view.sentence
     assert rf.predict(rf.Market(1, -0.5), REGRET, "pessimistic") == pytest.approx(0.48, abs=0.006)
-    assert "is a Nash" in Regret(nonbuyer_weight=1.5, estimates="surplus").view.sentence
+    assert "is an equilibrium" in Regret(nonbuyer_weight=1.5, estimates="surplus").view.sentence
 
 
 def test_the_rescue_plot_follows_the_closed_form():

@@ -1,5 +1,5 @@
 import pickle
-from dataclasses import replace
+from dataclasses import astuple, replace
 from fractions import Fraction
 
 import numpy as np
@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
 
+import rfimlib as rf
 from rfimlib.equilibrium import equilibria
 from rfimlib.money import MoneyMarket
 from tests.crowds import assert_same, exact_equilibria, floats, round_crowds, tenths
@@ -80,12 +81,42 @@ def test_tails_too_heavy_for_a_variance():
 
 
 def test_an_array_tips_at_its_largest_avalanche():
-    # Each buyer adds 1, so 10.1 brings in 9.6 and 9.6 takes 10.1 out.
-    money = MoneyMarket([50, 40, 30, 10.1, 9.6, 2], price=15, social_value=6)
-    assert (money.tipping_prices.take_off, money.tipping_prices.collapse) == (13.1, 14.6)
-    assert np.isnan(replace(money, social_value=0).tipping_prices.collapse)
+    # Each buyer adds 2. They would join at 50, 14, 14.5, 15, 15.5 and 12, and leave 2 higher.
+    money = MoneyMarket([50, 12, 10.5, 9, 7.5, 2], price=15, social_value=12)
+    assert astuple(money.tipping_prices) == pytest.approx((14, 17.5, 4 / 6, 4 / 6))
+    assert np.isnan(astuple(replace(money, social_value=6).tipping_prices)).all()
     with pytest.raises(ValueError, match="no density"):
         _ = money.critical_social_value
+
+
+@pytest.mark.parametrize("n", [30, 120, 2000])
+@pytest.mark.parametrize("rounded", [False, True])
+def test_a_survey_tips_when_its_distribution_does_and_seldom_otherwise(n, rounded):
+    surveys = np.random.default_rng(0).normal(20, 5, (200, n))
+    for social_value, low, high in (0, 0, 0), (3, 0, 0.02), (6, 0, 0.04), (20, 0.95, 1):
+        found = [
+            MoneyMarket(5 * (answers / 5).round() if rounded else answers, 20, social_value)
+            for answers in surveys
+        ]
+        tipping = [money for money in found if not np.isnan(money.tipping_prices.take_off)]
+        assert low <= len(tipping) / len(found) <= high
+        for money in tipping[:10]:
+            take_off, collapse, joining, leaving = astuple(money.tipping_prices)
+            lowest, highest = (
+                [
+                    equilibria(replace(money, price=price + more).market)[end].eta
+                    for more in (0, 1e-9)
+                ]
+                for price, end in [(take_off, 0), (collapse, -1)]
+            )
+            assert take_off < collapse
+            assert -np.diff([lowest, highest]).ravel() == pytest.approx([joining, leaving])
+
+
+def test_a_distributions_jumps_have_their_size():
+    tips = MoneyMarket(stats.triang(0, scale=18**0.5), 0, 4).tipping_prices
+    rest = rf.equilibria(rf.Market(4, 2**0.5 - 4))[0].eta
+    assert astuple(tips)[2:] == pytest.approx((1 - 4.5 / 16, 1 - rest), abs=1e-5)
 
 
 def test_a_large_survey_tips_where_its_distribution_does():

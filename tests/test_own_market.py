@@ -2,6 +2,8 @@
 
 import io
 import math
+import re
+from functools import partial
 
 import numpy as np
 import openpyxl
@@ -111,12 +113,12 @@ def test_what_the_chapter_says():
 def test_an_upload_is_drawn_in_its_own_units_and_its_python_repeats_it(tmp_path, monkeypatch):
     panel, sent = opened(OwnSurvey)
     name, heading = 'o\'clock "1".csv', "@1+1 <b>it's</b>"
-    content = f"age;{heading}\n20;10.000\n21;9.000\n22;8.000\n23;1.000"
+    content = f"size;{heading}\n20;10.000\n24;9.000\n22;8.000\n23;1.000"
     upload(panel, content, name)
-    assert "Choose a column" in sent[-1]["notices"][0]
-    panel.column.value = heading
+    assert "Choose one" in sent[-1]["notices"][0]
+    panel.reading.column.value = heading
     assert "decimal" in sent[-1]["notices"][0] and panel.values["source"] == "sample"
-    panel.decimal.value = ","
+    panel.reading.decimal.value = ","
     assert 7000 < panel.values["price"] < 20_000
     panel.set(social_value=12_000)
     assert panel.view.result[:2] == [10_000, 17_000]
@@ -133,14 +135,14 @@ def test_an_upload_is_drawn_in_its_own_units_and_its_python_repeats_it(tmp_path,
 def test_a_workbook_replaces_the_file_before_it_and_inherits_no_choice():
     panel, _ = opened(OwnSurvey)
     upload(panel, "a;b\n1;2\n3;5")
-    panel.column.value, panel.decimal.value = "b", ","
+    panel.reading.column.value, panel.reading.decimal.value = "b", ","
     book, content = openpyxl.Workbook(), io.BytesIO()
     for row in ["price"], [0.4], [0.6]:
         book.active.append(row)
     book.save(content)
     upload(panel, content.getvalue(), "book.xlsx")
-    assert (panel.column.value, panel.decimal.value) == (None, None)
-    assert "'book.xlsx' has 2 answers, with mean 0.5 and spread 0.1." in panel.view.sentence
+    assert (panel.reading.column.value, panel.reading.decimal.value) == (None, None)
+    assert "“price” in “book.xlsx” has 2 answers from 0.4 to 0.6," in panel.view.sentence
 
 
 @pytest.mark.parametrize(
@@ -148,7 +150,7 @@ def test_a_workbook_replaces_the_file_before_it_and_inherits_no_choice():
     [
         ("price\n1\n2\nlots\n3", "row 4"),
         ("", "no numbers"),
-        (b"\x89PNG\r\n", "not utf-8"),
+        (b"\x89PNG\r\n", "holds no numbers"),
         (b"PK\x03\x04 broken", "not a readable Excel"),
         (column_of([0.1] * 7), "all alike"),
         (column_of([1, 10**9]), "thousands or millions"),
@@ -162,9 +164,9 @@ def test_a_bad_file_is_explained_and_the_last_good_one_still_works(content, mess
     upload(panel, column_of([10, 20, 40]), "good.csv")
     upload(panel, content, "bad.csv")
     (notice,) = sent[-1]["notices"]
-    assert message in notice and "'bad.csv'" in notice
+    assert message in notice and "“bad.csv”" in notice and not re.search("[=_]|Python|None", notice)
     panel.inputs["price"].slider.value += 5
-    assert sent[-1]["notices"] == [] and "'good.csv' has 3" in sent[-1]["view"]["sentence"]
+    assert sent[-1]["notices"] == [] and "“good.csv” has 3" in sent[-1]["view"]["sentence"]
 
 
 def test_a_link_says_that_it_lacks_the_file_and_keeps_its_amounts_for_it():
@@ -174,4 +176,48 @@ def test_a_link_says_that_it_lacks_the_file_and_keeps_its_amounts_for_it():
     upload(panel, column_of([10_000, 9000, 8000, 1000]))
     assert "15,000, 0% buy in the lowest equilibrium and 75%" in sent[-1]["view"]["sentence"]
     panel.inputs["source"].value = "sample"
-    assert 20 < panel.values["price"] < 40
+    assert panel.values["price"] == 15_000
+    panel.reset()
+    upload(panel, column_of([10_000, 9000, 8000, 1000]))
+    assert 7000 < panel.values["price"] < 20_000
+
+
+@pytest.mark.parametrize("how", ["typed", "linked", "given"])
+def test_an_upload_moves_only_amounts_that_nobody_stated(how):
+    kind = partial(OwnSurvey, social_value=30) if how == "given" else OwnSurvey
+    panel, _ = opened(kind, "own-survey.social_value=30" * (how == "linked"))
+    panel.inputs["social_value"].value = 30
+    panel.inputs["price"].slider.value = NOTCHES
+    for unit in 1, 1000:
+        upload(panel, column_of(unit * np.array([10, 20, 18, 12.5, 15])))
+        assert panel.values["social_value"] == 30
+        assert 15 < panel.values["price"] / unit < 30
+
+
+def test_the_reader_settles_every_doubt_and_the_python_repeats_it(tmp_path, monkeypatch):
+    book = openpyxl.Workbook()
+    for row in [("ID", "Q1"), *enumerate([10, "no idea", 20, None, 18, 10**6, 12.5, 15], 1)]:
+        book.active.append(row)
+    book.create_sheet("Working").append([5, 11])
+    monkeypatch.chdir(tmp_path)
+    book.save("class.xlsx")
+    panel, sent = opened(OwnSurvey)
+    reading = panel.reading
+    upload(panel, (tmp_path / "class.xlsx").read_bytes(), "class.xlsx")
+    for menu, choice, asked in [
+        (reading.sheet, "Sheet", "Choose a sheet"),
+        (reading.unreadable, "leave them out", "row 3 (“no idea”)"),
+        (reading.far, "keep them", "row 7 (“1,000,000”)"),
+    ]:
+        assert asked in sent[-1]["notices"][0] and menu in reading.widget.children
+        menu.value = choice
+    assert "6 answers from 10 to 1,000,000" in panel.view.sentence
+    reading.far.value = "leave them out"
+    for said in "“Q1” in “class.xlsx” has 5 answers from 10 to 20", "no answer: row 5.", "row 7":
+        assert said in panel.view.sentence
+    scope = {}
+    with pytest.warns(UserWarning, match="row 5"):
+        exec(panel.view.code, scope)
+    np.testing.assert_equal(scope["result"], panel.view.result)
+    reading.column.value = "ID"
+    assert "8 answers from 1 to 8" in panel.view.sentence and "Left out" not in panel.view.sentence

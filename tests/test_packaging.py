@@ -82,7 +82,7 @@ def installed(tmp_path_factory):
 
 def test_a_read_only_install_caches_its_kernel_elsewhere(installed):
     code = "import rfimlib as rf; rf.simulate(rf.Market(1, 0)); from rfimlib.kernel import loop; "
-    code += "print(rf.__file__, len(loop.play.stats.cache_hits))"
+    code += "print(rf.__file__, len(loop.play.dispatcher.stats.cache_hits))"
     for _ in range(2):
         where, hits = subprocess.check_output([sys.executable, "-c", code], **installed).split()
     assert Path(where.decode()).is_relative_to(installed["cwd"]) and hits == b"1"

@@ -83,3 +83,18 @@ def test_slow_rules_are_followed_to_their_end():
 def test_a_prediction_needs_a_named_start():
     with pytest.raises(TypeError, match="start must be one of"):
         rf.predict(rf.Market(1, 0), start=[0.5])
+
+
+@pytest.mark.parametrize("share", [2e-5, 1e-12])
+def test_a_tiny_group_can_seed_the_rest(share):
+    market, rest = rf.Market(4, 0), 1 - share
+    seeded = rf.Mixture({rf.Imitation(): rest, rf.Learning(): share})
+    assert rf.predict(market, seeded, "pessimistic") == 1
+    if share * 300_000 > 1:
+        assert rf.simulate(market, seeded, "pessimistic", n_agents=300_000, rng=0).final_eta == 1
+
+
+def test_tiny_groups_keep_their_true_weight():
+    deaf = rf.preset("reinforcement")
+    rule = rf.Mixture([(deaf, 1 - 3e-6), (rf.Imitation(0), 0), *[(rf.Learning(), 1e-6)] * 3])
+    assert rf.predict(rf.Market(1, 5), rule, "pessimistic") == pytest.approx(3e-6)

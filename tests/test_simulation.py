@@ -200,3 +200,21 @@ def test_bad_arguments_are_named(arguments, error, words):
 def test_bad_rules_are_named(make, error, words):
     with pytest.raises(error, match=words):
         make()
+
+
+def test_a_small_integer_type_does_not_overflow_the_limit_on_history():
+    with pytest.raises(ValueError, match="1,000,001 periods"):
+        rf.simulate(rf.Market(1, 0), n_agents=4000, periods=np.int32(10**6), history=True)
+
+
+@pytest.mark.parametrize("kind", [rf.Learning, rf.Imitation, rf.Mixture])
+@pytest.mark.parametrize("name", ["update", "__call__"])
+def test_a_subclass_whose_methods_would_be_ignored_is_refused(kind, name):
+    arguments = [{rf.Learning(): 1}] * (kind is rf.Mixture)
+    rule, market = type("Mine", (kind,), {name: lambda self: 0})(*arguments), rf.Market(1, 0)
+    for call in rf.simulate, rf.predict, lambda market, rule: rf.sweep(1, 0, rule=rule):
+        with pytest.raises(TypeError, match=f"Mine, whose {name} would never be used"):
+            call(market, rule)
+    renamed = type("Renamed", (kind,), {})(*arguments)
+    grid = rf.sweep(1, 0, rule=renamed, n_systems=1, max_periods=5)
+    assert rf.repeat_sweep(grid).identical(grid)

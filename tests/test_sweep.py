@@ -1,8 +1,11 @@
 import _thread
 import itertools
+import os
 import threading
+import time
 import tracemalloc
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from contextlib import contextmanager
 from multiprocessing import get_context
 from pathlib import Path
 
@@ -47,8 +50,8 @@ def test_system_zero_is_simulate_at_every_point():
         j, delta, *rule, n, start = values
         market = rf.Market(j, delta)
         run = rf.simulate(market, rf.Learning(*rule), start, n_agents=n, max_periods=60, rng=5)
-        time = run.settling_time if run.settled else np.nan
-        assert_array_equal(found[:4], [run.final_eta, run.settled, run.fluctuation, time])
+        when = run.settling_time if run.settled else np.nan
+        assert_array_equal(found[:4], [run.final_eta, run.settled, run.fluctuation, when])
         assert_allclose(found[4:], [run.welfare, run.welfare_loss], atol=1e-12)
 
 
@@ -97,10 +100,31 @@ def test_the_division_of_work_changes_nothing(cores, monkeypatch):
         xr.testing.assert_identical(rf.sweep(**SPREAD_OUT, executor=threads), expected)
 
 
-@pytest.mark.parametrize("tastes", ["two-humped", stats.t(3), np.linspace(-1, 1, 200)])
-def test_other_processes_give_the_same_bits(tastes):
-    with ProcessPoolExecutor(2, get_context("spawn")) as processes:
-        grid = rf.sweep(**SPREAD_OUT, tastes=tastes, executor=processes)
+@pytest.fixture(scope="module")
+def processes():
+    pool = ProcessPoolExecutor(2, get_context("spawn"))
+    yield pool
+    for worker in pool._processes.values():  # so that a failure to stop them does not hang
+        worker.kill()
+    pool.shutdown()
+
+
+@pytest.mark.parametrize(
+    "tastes",
+    [
+        "two-humped",
+        stats.t(3),
+        np.linspace(-1, 1, 200),
+        2 * stats.Normal() + 1,
+        stats.truncate(stats.Normal(mu=1, sigma=2), 0, 3),
+        stats.exp(stats.Normal(mu=-1, sigma=0.5)),
+        stats.make_distribution(stats.gamma)(a=2) - 2,
+    ],
+)
+def test_other_processes_give_the_same_bits(tastes, processes):
+    market = rf.Market(4, -2, tastes)
+    assert processes.submit(rf.equilibria, market).result() == rf.equilibria(market)
+    grid = rf.sweep(**SPREAD_OUT, tastes=tastes, executor=processes)
     xr.testing.assert_identical(grid, rf.sweep(**SPREAD_OUT, tastes=tastes))
 
 
@@ -136,14 +160,57 @@ def test_a_dask_cluster_that_loses_a_worker_gives_the_same_bits(monkeypatch):
     xr.testing.assert_identical(grid, expected)
 
 
-def test_ctrl_c_stops_the_threads_too():
-    rf.sweep(1, 0)
-    endless = {"intensity": 1, "periods": 10**6, "n_agents": 10**5}
+class SlowToInvert(stats.rv_continuous):
+    """A million draws or quantiles of it take hours."""
+
+    def _cdf(self, x):
+        return x
+
+    def _ppf(self, p):
+        for _ in range(np.size(p)):
+            time.sleep(0.001)
+        return p
+
+
+@contextmanager
+def interrupted():
+    threading.Timer(0.5, _thread.interrupt_main).start()
+    with pytest.raises(KeyboardInterrupt):
+        yield
+
+
+@pytest.mark.parametrize(
+    "endless",
+    [
+        {"intensity": 1, "periods": 10**6, "n_agents": 10**5},
+        {"tastes": SlowToInvert(a=0, b=1)(), "n_agents": 10**6},
+    ],
+    ids=["playing", "drawing"],
+)
+@pytest.mark.parametrize("pool", ["threads", "processes"])
+def test_ctrl_c_stops_the_workers_too(pool, endless, processes):
     with ThreadPoolExecutor(2) as threads:
-        threading.Timer(0.3, _thread.interrupt_main).start()
-        with pytest.raises(KeyboardInterrupt):
-            rf.sweep(1, 0, **endless, executor=threads)
-        assert threads.submit(int, "1").result(timeout=60) == 1
+        executor = threads if pool == "threads" else processes
+        rf.sweep(1, 0, intensity=1, periods=1, executor=executor)
+        with interrupted():
+            rf.sweep(1, 0, **endless, executor=executor)
+        assert executor.submit(int, "1").result(timeout=60) == 1
+
+
+def test_ctrl_c_in_a_prediction_leaves_the_pool_free():
+    market = rf.Market(4, -3, SlowToInvert(a=0, b=1)())
+    with interrupted():
+        rf.predict(market, rf.preset("weighted belief", "fraction"))
+    everyone = threading.Barrier(workers.cores())
+    pool = workers._threads(os.getpid())
+    for future in [pool.submit(everyone.wait, 30) for _ in range(workers.cores())]:
+        future.result(timeout=30)
+
+
+def test_a_grid_is_measured_before_any_value_is_looked_at():
+    wrong = np.full(1000, -1.0)
+    with pytest.raises(ValueError, match="50,000,000"):
+        rf.sweep(1, 0, learning_rate=wrong, nonbuyer_weight=wrong)
 
 
 def test_only_long_work_shows_progress(capsys, monkeypatch):
@@ -187,14 +254,13 @@ def test_a_saved_sweep_reopens_whole_and_repeats(arguments, tmp_path):
 @pytest.mark.parametrize("name", ["plain", "mixed"])
 def test_sweeps_stored_in_format_1_still_repeat(name):
     stored = xr.load_dataset(Path(__file__).parent / "stored" / f"sweep-1-{name}.nc")
-    xr.testing.assert_allclose(rf.repeat_sweep(stored), stored, rtol=1e-12)
-
-
-def test_a_grid_that_has_lost_an_input_is_not_repeated_without_it():
-    grid = rf.sweep(1, schedule=[0, 1, 2], n_systems=2)
-    for part in grid[["eta"]], grid.isel(period=[0]):
-        with pytest.raises(ValueError, match="lost all or part of its schedule"):
-            rf.repeat_sweep(part)
+    again = rf.repeat_sweep(stored)
+    xr.testing.assert_allclose(again, stored.drop_dims("period", errors="ignore"), rtol=1e-12)
+    if name == "mixed":
+        assert_array_equal(again.schedule, stored.schedule)
+        for part in stored[["eta"]], stored.isel(period=[0]):
+            with pytest.raises(ValueError, match="lost all or part of its schedule"):
+                rf.repeat_sweep(part)
 
 
 def test_a_rule_gives_the_same_results_in_any_company():
@@ -246,6 +312,8 @@ def test_any_sequence_makes_a_dimension():
         ({"tastes": [1, 2], "n_agents": [2, 3]}, ValueError, "must agree"),
         ({"j": range(10**4), "delta": range(10**4)}, ValueError, "grid points.*2,000,000"),
         ({"j": range(10**3), "n_systems": 10**6}, ValueError, "50,000,000"),
+        ({"start": [0.1, 0.3, 0.5]}, ValueError, "attraction.*n_agents=3"),
+        ({"start": [0.1, 0.3], "n_agents": 3}, ValueError, "must agree"),
         ({"executor": 4}, TypeError, "executor"),
     ],
 )

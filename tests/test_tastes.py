@@ -1,13 +1,17 @@
+import copyreg
 import pickle
 import subprocess
 import sys
 import tracemalloc
+import warnings
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
 
+import rfimlib as rf
 from rfimlib.limits import MAX_AGENTS
 from rfimlib.streams import Purpose, Stream
 from rfimlib.tastes import TASTE_NAMES, as_tastes
@@ -147,3 +151,39 @@ print(sorted({"scipy.stats", "scipy.optimize", "scipy.integrate", "pandas"} & se
 """
     run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
     assert run.stdout.strip() == "[]"
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        stats.vonmises(2, loc=3),
+        stats.vonmises(0.5, scale=2),
+        stats.vonmises_line(2, 3, 2),
+        stats.wrapcauchy(0.5, loc=-2),
+    ],
+)
+def test_a_circular_distribution_is_laid_out_on_the_line(source):
+    crowd = as_tastes(source)
+    drawn = crowd.draw(STREAM, range(1), 20_000)[0]
+    assert stats.kstest(crowd.share_at_least(drawn), "uniform").pvalue > 1e-4
+    assert crowd.density(np.add(crowd.support, [-1, 1])).tolist() == [0, 0]
+
+
+def test_drawing_in_blocks_gives_scipys_own_draws():
+    source = stats.weibull_min(2, 1, 3)
+    expected = source.rvs(5000, random_state=STREAM.generator(0))
+    assert np.array_equal(as_tastes(source).draw(STREAM, range(1), 5000)[0], expected)
+
+
+def test_scipy_tastes_leave_the_interpreter_as_they_found_it():
+    def state():
+        return list(warnings.filters), dict(copyreg.dispatch_table), np.geterr()
+
+    def work(shape):
+        return rf.predict_curve(4, np.linspace(-4, 0, 80), tastes=stats.t(shape), resolution=5000)
+
+    work(2)  # SciPy sets filters of its own as it is imported
+    before = state()
+    with ThreadPoolExecutor(4) as threads:
+        list(threads.map(work, range(3, 11)))
+    assert state() == before and stats.Normal not in copyreg.dispatch_table

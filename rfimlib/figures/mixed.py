@@ -117,7 +117,7 @@ def by_weight(
 
 @figure
 def who_wavers(tastes: Floats, habits: Habits) -> Spec:
-    x, often = parts.axis("taste, x", (-1.6, 3)), habits.buying
+    x, often = parts.axis("taste, x", parts.span_of(tastes, (-1.6, 3))), habits.buying
     traces = [
         dots(*parts.visible(tastes[who], often[who], x["range"], parts.SHARE), name, color, 5)
         for who, name, color in [

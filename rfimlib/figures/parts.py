@@ -6,6 +6,7 @@ Figures are written as plotly's plain dictionaries, which cost microseconds wher
 
 import copy
 import functools
+import math
 from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, Generic, ParamSpec, TypeAlias
 
@@ -158,13 +159,24 @@ def joined(pieces: Sequence[ArrayLike]) -> Floats:
     return np.concatenate([gap, *(np.append(piece, gap) for piece in pieces)])[1:-1]
 
 
+def span_of(values: ArrayLike, least: Span | None = None) -> Span:
+    """A range that holds all the values: `least` if it can, so that a panel's axis stays still."""
+    low, high = float(np.nanmin(values)), float(np.nanmax(values))
+    if least is None:
+        margin = (high - low) / 25 or abs(low) / 25 or 1
+        return low - margin, high + margin
+    step = (least[1] - least[0]) / 6
+    below, above = (max(math.ceil(gap / step), 0) for gap in (least[0] - low, high - least[1]))
+    return least[0] - below * step, least[1] + above * step
+
+
 def visible(
-    x: Floats, y: Floats, x_span: Span, y_span: Span, cells: int = 110
+    x: Floats, y: Floats, x_span: Span, y_span: Span, cells: int | None = 110
 ) -> tuple[Floats, Floats]:
-    """One point from each cell of a fine grid: the rest would be hidden under it."""
-    inside = (x_span[0] <= x) & (x <= x_span[1]) & (y_span[0] <= y) & (y <= y_span[1])
-    x, y = x[inside], y[inside]
-    column = ((x - x_span[0]) * (cells / (x_span[1] - x_span[0]))).astype(int)
-    row = ((y - y_span[0]) * (cells / 2 / (y_span[1] - y_span[0]))).astype(int)
-    keep = np.unique(column * (cells + 1) + row, return_index=True)[1]
+    """One point from each cell of a fine grid, as the rest would be hidden under it, or all."""
+    if cells is None:
+        return x, y
+    column = (x - x_span[0]) * (cells / (x_span[1] - x_span[0])) // 1
+    row = (y - y_span[0]) * (cells / 2 / (y_span[1] - y_span[0])) // 1
+    keep = np.unique(column + 1j * row, return_index=True)[1]
     return x[keep], y[keep]

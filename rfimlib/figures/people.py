@@ -11,7 +11,7 @@ from rfimlib.figures.parts import Span, Spec, chart, dots, figure, joined, line
 
 _WORTH: Span = (-2.6, 4.4)
 _TASTES: Span = (-1.6, 3.2)
-_COLUMN_WIDTH = 0.2
+_COLUMNS = 24
 
 
 def _people(x: Floats, y: Floats, buys: NDArray[np.bool_], size: float) -> list[Spec]:
@@ -37,15 +37,17 @@ def grid(buys: NDArray[np.bool_], title: str = "The crowd", columns: int = 25) -
 def line_up(tastes: Floats, buys: NDArray[np.bool_], cut_off: float) -> Spec:
     """People stacked by taste, and the taste from which they buy."""
     order = np.argsort(tastes)
-    column = (tastes[order] - tastes.min()) // _COLUMN_WIDTH
+    span = parts.span_of(tastes, _TASTES)
+    width = (span[1] - span[0]) / _COLUMNS
+    column = (tastes[order] - tastes.min()) // width
     height = np.arange(len(column)) - np.searchsorted(column, column) + 1.0
-    x = tastes.min() + (column + 0.5) * _COLUMN_WIDTH
+    x = tastes.min() + (column + 0.5) * width
     top = 5 * math.ceil(height.max() / 5) + 1
     traces = _people(x, height, buys[order], 9)
     traces.append(line([cut_off] * 2, [0, top], "breaks even", theme.HERE))
     return chart(
         "Everybody, by taste",
-        parts.axis("taste, x", _TASTES),
+        parts.axis("taste, x", span),
         parts.axis("people", (0, top)),
         traces,
     )

@@ -12,10 +12,12 @@ from rfimlib.figures.parts import Span, Spec, chart, dots, figure, joined, line
 from rfimlib.rules import Learning, as_mixture
 from rfimlib.run import Run
 
+_TICKS = (0, 1, 3, 10, 30, 100, 300, 1000, 10**4, 10**5, 10**6)
+
 
 def time_axis(last: int) -> Spec:
     """Logarithmic, so that one still axis holds both quick and slow runs."""
-    ticks = {float(np.log1p(t)): f"{t:,}" for t in (0, 1, 3, 10, 30, 100, 300, 1000) if t <= last}
+    ticks = {float(np.log1p(t)): f"{t:,}" for t in _TICKS if t <= last}
     return parts.axis("period", (-0.15, np.log1p(last) + 0.15), ticks)
 
 
@@ -52,6 +54,7 @@ def time_course(
     title: str = "Buyers over time",
 ) -> Spec:
     """η(t) against the equilibria and the prediction, with a mark at one period."""
+    last = max(last, len(run.eta) - 1)
     x = time_axis(last)
     traces = levels(found, x["range"])
     if predicted is not None:
@@ -70,11 +73,17 @@ def time_course(
 @figure
 def beliefs(
     run: Run,
-    x_span: Span = (-3, 3.2),
-    y_span: Span = (-6, 8),
+    x_span: Span | None = None,
+    y_span: Span | None = None,
     title: str = "What each person believes",
+    cells: int | None = None,
 ) -> Spec:
-    """Attraction against taste at the last period, over the lines that η pulls them to."""
+    """Attraction against taste at the last period, over the lines that η pulls them to.
+
+    Spans that are given stretch to hold everybody. `cells` thins the dots to that many columns.
+    """
+    x, y = run.tastes, run.attractions
+    x_span, y_span = parts.span_of(x, x_span), parts.span_of(np.append(y, 0), y_span)
     rules = as_mixture(run.rule).rules
     learners = [rule for rule in rules if isinstance(rule, Learning)]
     ends = [run.targets(rule, x_span, buying) for rule in learners for buying in (True, False)]
@@ -84,12 +93,11 @@ def beliefs(
         line(*guide, "predicted", theme.PREDICTION, width=1.2),
     ]
     missing = run.missing_out
-    # Whoever lies beyond the axes is drawn at their edge.
-    x, y = np.clip(run.tastes, *x_span), np.clip(run.attractions, *y_span)
     for who, name, color, symbol in [
         (~run.buys & ~missing, "out", theme.NON_BUYER, "circle"),
         (run.buys, "buys", theme.BUYER, "circle"),
         (missing, "out, but would gain", theme.MISSING_OUT, "diamond"),
     ]:
-        traces.append(dots(*parts.visible(x[who], y[who], x_span, y_span), name, color, 5, symbol))
+        shown = parts.visible(x[who], y[who], x_span, y_span, cells)
+        traces.append(dots(*shown, name, color, 5, symbol))
     return chart(title, parts.axis("taste, x", x_span), parts.axis("attraction, a", y_span), traces)

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from rfimlib.checks import Floats
 from rfimlib.kernel import agent
 from rfimlib.kernel.agent import Outlook
-from rfimlib.kernel.compiling import inlined, summing
+from rfimlib.kernel.compiling import inlined
 from rfimlib.kernel.records import Record, Records, Workspace
 
 _BLOCK = np.uint64(256)
@@ -137,14 +137,26 @@ def update_in_turn(
         work.buyers[period, g] += change
 
 
-@summing
+@inlined
 def pay(view: Outlook, tastes: Floats, work: Workspace) -> float:
-    """Add this period's payoffs to each agent's total, and return their mean."""
+    """Add this period's payoffs to each agent's total, and return their mean.
+
+    The sum has a fixed number of lanes. Left to the compiler, that number and so the last digit
+    would depend on the processor.
+    """
+    n, lanes = np.uint64(len(tastes)), work.lanes
+    for lane in range(len(lanes)):
+        lanes[lane] = 0.0
+    first = np.uint64(0)
+    while first < n:
+        for lane in range(min(n - first, np.uint64(len(lanes)))):
+            payoff = agent.earned(view, tastes[first + lane], work.buys[first + lane])
+            work.payoffs[first + lane] += payoff
+            lanes[lane] += payoff
+        first += np.uint64(len(lanes))
     total = 0.0
-    for i in range(len(tastes)):
-        payoff = agent.earned(view, tastes[i], work.buys[i])
-        work.payoffs[i] += payoff
-        total += payoff
+    for lane in range(len(lanes)):
+        total += lanes[lane]
     return total / len(tastes)
 
 

@@ -66,6 +66,8 @@ class Workspace(NamedTuple):
     """Optional: each agent's cumulated payoff."""
     welfare: Floats
     """Optional, with `payoffs`: the mean payoff of each period."""
+    lanes: Floats
+    """Optional, with `payoffs`: partial sums of them."""
     bought: NDArray[np.bool_]
     """Optional: last period's choices, which imitators look at."""
     queue: NDArray[np.uint32]

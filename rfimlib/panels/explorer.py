@@ -111,7 +111,9 @@ class Explorer(Panel):
                 theory.demand(v.j, v.tastes), v.delta, found, curve, run.final_eta
             ),
             "time": runs.time_course.spec(run, found, end, v.period, LAST),
-            "beliefs": runs.beliefs.spec(now, title=f"Beliefs in period {v.period:,}"),
+            "beliefs": runs.beliefs.spec(
+                now, (-3, 3.2), (-6, 8), f"Beliefs in period {v.period:,}", 110
+            ),
         }
         so_far = "" if now is run else f"In period {v.period}, {percent(now.eta[-1])} buy. "
         return View(

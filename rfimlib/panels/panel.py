@@ -74,6 +74,10 @@ class Panel:
         """Other controls that change when the reader moves this one. `values` has not changed."""
         return {}
 
+    def follow_link(self, values: Mapping[str, Any]) -> None:
+        """Take the values that a link gives."""
+        self._change(values)
+
     def laid_out(self, widgets: list[Any]) -> list[Any]:
         """The column of controls, from their widgets in order. A panel may group them."""
         return widgets
@@ -169,7 +173,7 @@ class Panel:
                 case {"type": "ready", "query": str(query)}:
                     values, problems = links.read(query, self.key, self.declared)
                     if values:
-                        self._change(values)
+                        self.follow_link(values)
                     self._watched = True
                     self._screen.forget()
                     self._show(problems)

@@ -33,7 +33,7 @@ RULE = Choice(
 
 
 def _beliefs(run: rf.Run, title: str) -> Spec:
-    return runs.beliefs.spec(run, (-1.6, 3), (-3.5, 5.5), title)
+    return runs.beliefs.spec(run, (-1.6, 3), (-3.5, 5.5), title, cells=110)
 
 
 def _one_rule(rule: rf.Learning, period: int) -> View:

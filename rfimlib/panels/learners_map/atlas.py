@@ -60,7 +60,9 @@ def _view(v: Values, rule: rf.Learning, beliefs: bool) -> View:
         "time": runs.time_course.spec(run, rf.equilibria(where), title="The run at your point"),
     }
     if beliefs:
-        plots["beliefs"] = runs.beliefs.spec(run, title="What each person believes at its end")
+        plots["beliefs"] = runs.beliefs.spec(
+            run, (-3, 3.2), (-6, 8), "What each person believes at its end", 110
+        )
     return View(
         plots,
         f"j = {v.j:g}, δ = {signed(v.delta, 1)}. {outcome(run)}",

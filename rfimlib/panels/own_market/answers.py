@@ -1,24 +1,23 @@
 """A survey's answers as the customers of a panel."""
 
-import io
 from functools import cache
 
-from rfimlib.checks import Floats, shown
+from rfimlib.checks import Floats
 from rfimlib.panels.own_market.money_panel import Customers
 from rfimlib.panels.own_market.scales import LARGEST_VALUE, Scale
-from rfimlib.panels.own_market.upload import File
-from rfimlib.panels.wording import keywords
+from rfimlib.panels.wording import counted, keywords
 from rfimlib.survey import SAMPLE, read_willingness_to_pay
+from rfimlib.survey.answers import Survey
 
 MOST_ANSWERS = 10_000
 _FINEST = 1e-6
 
 
-def _customers(answers: Floats, origin: str, imported: str, arguments: str) -> Customers:
+def _customers(answers: Floats, origin: str, remarks: str, code: str) -> Customers:
     if len(answers) > MOST_ANSWERS:
         raise ValueError(
             f"it has {len(answers):,} answers, and this page takes {MOST_ANSWERS:,}. "
-            "Upload a random sample of them, or use the Python library."
+            "Upload a random sample of them."
         )
     if (largest := abs(answers).max()) > LARGEST_VALUE:
         raise ValueError(
@@ -28,25 +27,30 @@ def _customers(answers: Floats, origin: str, imported: str, arguments: str) -> C
     scale = Scale(float(answers.mean()), float(answers.std()))
     if scale.spread < _FINEST * max(largest, 1):
         raise ValueError("its answers are all alike. A market needs at least two different ones.")
-    mean, spread = map(scale.rulers["price"].text, (scale.mean, scale.spread))
+    figures = answers.min(), answers.max(), scale.mean, scale.spread
+    low, high, mean, spread = map(scale.rulers["price"].text, figures)
     return Customers(
         answers,
         scale,
-        f"{origin} has {len(answers):,} answers, with mean {mean} and spread {spread}.",
-        f"import rfimlib as rf\nfrom rfimlib.survey import {imported}read_willingness_to_pay\n\n"
-        f"willingness_to_pay = read_willingness_to_pay({arguments})",
+        f"{origin} has {len(answers):,} answers from {low} to {high}, with mean {mean} and "
+        f"spread {spread}.{remarks}",
+        f"import rfimlib as rf\n{code}",
     )
 
 
 @cache
 def sample() -> Customers:
-    answers = read_willingness_to_pay(SAMPLE)
-    return _customers(answers, "The synthetic sample", "SAMPLE, ", "SAMPLE")
+    code = "from rfimlib.survey import SAMPLE\n\n"
+    code += "willingness_to_pay = rf.read_willingness_to_pay(SAMPLE)"
+    return _customers(read_willingness_to_pay(SAMPLE), "The synthetic sample", "", code)
 
 
-def uploaded(file: File, column: str | None, decimal: str | None) -> Customers:
-    """Raises ValueError with what the reader has to mend."""
-    answers = read_willingness_to_pay(io.BytesIO(file.content), column, decimal=decimal)
-    origin = f"{shown(column)} in {shown(file.name)}" if column else shown(file.name)
-    arguments = f"{file.name!r}, {keywords({'column': column, 'decimal': decimal})}"
-    return _customers(answers, origin, "", arguments)
+def uploaded(name: str, survey: Survey, choices: dict[str, object], left_out: str) -> Customers:
+    """Raises ValueError with what the reader has to mend. `choices` are the library's arguments."""
+    remarks = f" Left out: {left_out}." * bool(left_out)
+    if survey.missing:
+        remarks += f" {counted(len(survey.missing), 'person', 'people')} gave no answer: "
+        remarks += f"{survey.missing}."
+    stated = keywords({key: value for key, value in choices.items() if value})
+    code = f"\nwillingness_to_pay = rf.read_willingness_to_pay({name!r}, {stated})"
+    return _customers(survey.answers, f"“{survey.column}” in “{name}”", remarks, code)

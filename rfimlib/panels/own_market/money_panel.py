@@ -49,7 +49,6 @@ def _lines(customers: Customers, span: Span) -> TippingLines:
 
 
 def _tipping(money: rf.MoneyMarket, prices: Ruler) -> str:
-    """The size of each jump is given too, since a survey's largest can be tiny."""
     tips, (up, down) = money.tipping_prices, tipping_jumps(money)
     events = [
         f"{moves} from {' to '.join(map(percent, jump))} when {change} {prices.text(price)}"
@@ -86,6 +85,12 @@ class MoneyPanel(Panel):
 
     def __init__(self, **starting: Any) -> None:
         super().__init__(**starting)
+        self._loose = {
+            control.name: self.values[control.name]
+            for control in (SOCIAL_VALUE, PRICE)
+            if control.name not in starting
+        }
+        """Amounts that nobody typed or linked to, and that the page may therefore move."""
         for widget in self.inputs.values():
             widget.observe(lambda _: self.place_sliders(), "value")
         for control in SOCIAL_VALUE, PRICE:
@@ -104,13 +109,29 @@ class MoneyPanel(Panel):
             scale = self.scale(Values(**self.values | {name: value}))
         except Unusable:
             return {}  # drawing says why
-        if scale.rulers == self._rulers():
-            return {}
-        return scale.refitted(self.values["social_value"], self.values["price"])
+        return {} if scale.rulers == self._rulers() else self.refitted(scale)
+
+    def refitted(self, scale: Scale) -> dict[str, float]:
+        fitted = scale.refitted(self.values["social_value"], self.values["price"])
+        return self._loosened(
+            {k: v for k, v in fitted.items() if self._loose.get(k) == self.values[k]}
+        )
+
+    def follow_link(self, values: Mapping[str, Any]) -> None:
+        self._loose = {name: amount for name, amount in self._loose.items() if name not in values}
+        super().follow_link(values)
+
+    def reset(self) -> None:
+        self._loosened({c.name: c.default for c in self.controls if isinstance(c, Amount)})
+        super().reset()
+
+    def _loosened(self, amounts: dict[str, float]) -> dict[str, float]:
+        self._loose = self._loose | amounts
+        return amounts
 
     def clicked(self, plot: str, x: float, y: float) -> Mapping[str, Any]:
         pairs = zip(self._rulers().items(), (x, y), strict=False)
-        return {name: ruler.rounded(amount) for (name, ruler), amount in pairs}
+        return self._loosened({name: ruler.rounded(amount) for (name, ruler), amount in pairs})
 
     def place_sliders(self) -> None:
         for name, ruler in self._rulers().items():
@@ -129,7 +150,7 @@ class MoneyPanel(Panel):
         ruler = self._rulers().get(name)
         # A slider that was placed near a typed amount must not round that amount.
         if ruler and change.new != ruler.notch(self.values[name]):
-            self.inputs[name].value = ruler.amount(change.new)
+            self.inputs[name].value = self._loosened({name: ruler.amount(change.new)})[name]
 
     def draw(self, v: Values) -> View:
         customers = self.customers(v)

@@ -5,7 +5,7 @@ export default {
   render({ model, el }) {
     const input = Object.assign(document.createElement("input"), {
       type: "file",
-      accept: ".csv,.tsv,.txt,.xlsx,.xls",
+      accept: ".csv,.tsv,.txt,.zip,.xlsx,.xls",
       hidden: true,
     });
     const button = Object.assign(document.createElement("button"), {

@@ -11,7 +11,6 @@ from typing import Any, NamedTuple
 import anywidget
 import traitlets
 
-from rfimlib.checks import shown
 from rfimlib.panels.view import Unusable
 
 MOST_BYTES = 2_000_000
@@ -38,7 +37,7 @@ def received(message: Any, buffers: list[Any]) -> File:
             return File(name[:255], bytes(content))
         case ({"name": str(name), "small": False}, _) | ({"name": str(name)}, [_]):
             raise Unusable(
-                f"{shown(name)} is larger than {MOST_BYTES // 10**6} MB, the most that this page "
+                f"“{name[:255]}” is larger than {MOST_BYTES // 10**6} MB, the most that this page "
                 "takes. Copy the column of answers to a new file."
             )
     raise Unusable("The browser could not read that file. Choose it again.")

@@ -13,6 +13,7 @@ from rfimlib.paper import CAPTIONS
 from rfimlib.paper.settings import PAPER_POINTS, WEAK
 
 _PERIODS = 1000
+_SPANS = (-1.6, 3), (-5, 7.5)
 
 
 class Attractions(Exhibit):
@@ -43,7 +44,7 @@ class Attractions(Exhibit):
         missing = max(int(run.missing_out.sum()) for run in runs)
         worst = f" In the worst, {counted(missing, 'person', 'people')} would gain by joining."
         return View(
-            {name: final_attractions.spec(*plot) for name, plot in plots.items()},
+            {name: final_attractions.spec(*plot, *_SPANS, 64) for name, plot in plots.items()},
             f"The slowest of these {len(runs)} runs settles after {counted(slowest, 'period')}, "
             f"and {resting} end at an equilibrium.{worst if missing else ''}",
             data=rows,

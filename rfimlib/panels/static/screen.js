@@ -222,6 +222,10 @@ async function render({ model, el }) {
     el.classList.toggle("rf-outdated", !message.view);
     notices.replaceChildren();
     for (const text of message.notices) add(notices, "p", "", text);
+    // On a phone the controls follow the reader down the panel, far from its notices.
+    if (!message.view && el.closest(".rf").contains(document.activeElement)) {
+      notices.scrollIntoView({ block: "nearest" });
+    }
     if (message.view) show(message.view);
     if (message.link && onAppPage) writeAddress(setup.key, message.link);
   }
