@@ -4,7 +4,7 @@ import argparse
 import importlib
 import platform
 
-from rfimlib.workers import cores
+from rfimlib.learning.workers import cores
 
 PARTS = ["sweeps", "library", "imitation", "pages", "classroom"]
 

@@ -5,7 +5,7 @@ It is given every advantage: no tie handling, no underflow guard, and the best b
 
 import numpy as np
 
-from rfimlib.streams import Purpose, Stream
+from rfimlib._base.streams import Purpose, Stream
 from rfimlib.tastes import as_tastes
 
 

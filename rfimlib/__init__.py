@@ -1,21 +1,21 @@
 """How crowds choose: the mean-field random field Ising model, with agents who learn."""
 
-from rfimlib.avalanche import Avalanches, avalanches, borel
-from rfimlib.boundaries import PhaseBoundaries, critical_j, phase_boundaries
-from rfimlib.demand import Branch, demand_curve
-from rfimlib.equilibrium import Equilibrium, equilibria
+from rfimlib._base.version import __version__
+from rfimlib.learning.hysteresis import Loop, hysteresis
+from rfimlib.learning.prediction import predict, predict_curve
+from rfimlib.learning.rules import RULES, Imitation, Learning, Mixture, preset
+from rfimlib.learning.run import Run
+from rfimlib.learning.simulation import simulate
+from rfimlib.learning.sweeping import repeat_sweep, sweep
 from rfimlib.market import Market
-from rfimlib.memory import Loop, hysteresis
 from rfimlib.money import MoneyMarket, TippingPrices
-from rfimlib.prediction import predict, predict_curve
-from rfimlib.quantal import quantal_equilibria
-from rfimlib.rules import RULES, Imitation, Learning, Mixture, preset
-from rfimlib.run import Run
-from rfimlib.simulation import simulate
 from rfimlib.survey import read_willingness_to_pay, survey_columns
-from rfimlib.sweeping import repeat_sweep, sweep
 from rfimlib.tastes import TASTE_NAMES
-from rfimlib.version import __version__
+from rfimlib.theory.avalanche import Avalanches, avalanches, borel
+from rfimlib.theory.boundaries import PhaseBoundaries, critical_j, phase_boundaries
+from rfimlib.theory.demand import Branch, demand_curve
+from rfimlib.theory.equilibrium import Equilibrium, equilibria
+from rfimlib.theory.quantal import quantal_equilibria
 
 __all__ = [
     "RULES",

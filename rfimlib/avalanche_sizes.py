@@ -13,10 +13,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from rfimlib import checks
-from rfimlib.avalanche import Avalanches, borel
-from rfimlib.checks import Floats
+from rfimlib._base import checks
+from rfimlib._base.checks import Floats
 from rfimlib.tastes import Population, TastesLike, as_tastes
+from rfimlib.theory.avalanche import Avalanches, borel
 
 _SLICES = 500
 

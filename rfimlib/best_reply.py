@@ -12,12 +12,12 @@ from bisect import bisect_left
 import numpy as np
 from numpy.typing import ArrayLike
 
-from rfimlib import checks
-from rfimlib.checks import Floats
-from rfimlib.limits import MAX_AGENTS, MAX_PERIODS, TIE
+from rfimlib._base import checks
+from rfimlib._base.checks import Floats
+from rfimlib._base.limits import MAX_AGENTS, MAX_PERIODS, TIE
 from rfimlib.market import Market
-from rfimlib.population import Population, gains
 from rfimlib.tastes import TastesLike, as_tastes
+from rfimlib.tastes.population import Population, gains
 
 
 def surplus(market: Market, taste: ArrayLike, eta: ArrayLike) -> Floats:

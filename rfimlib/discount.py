@@ -16,13 +16,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from rfimlib import checks
-from rfimlib.limits import MAX_PERIODS, MAX_POINTS
+from rfimlib._base import checks
+from rfimlib._base.limits import MAX_PERIODS, MAX_POINTS
+from rfimlib._base.streams import Rng, seed_from
+from rfimlib.learning.rules import preset
+from rfimlib.learning.run import Run
+from rfimlib.learning.simulation import simulate
 from rfimlib.market import Market
-from rfimlib.rules import preset
-from rfimlib.run import Run
-from rfimlib.simulation import simulate
-from rfimlib.streams import Rng, seed_from
 
 MAX_LENGTH = 10_000
 

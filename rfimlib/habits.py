@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from rfimlib import checks
-from rfimlib.checks import Floats
-from rfimlib.run import Run
+from rfimlib._base import checks
+from rfimlib._base.checks import Floats
+from rfimlib.learning.run import Run
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, field
 
-from rfimlib.checks import number
-from rfimlib.scipy_tastes import portable
+from rfimlib._base.checks import number
 from rfimlib.tastes import Population, Tastes, TastesLike, as_tastes
+from rfimlib.tastes.from_scipy import portable
 
 
 @dataclass(frozen=True)

@@ -15,13 +15,13 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from rfimlib.boundaries import critical_j
-from rfimlib.checks import Floats, number, numbers, vector
-from rfimlib.limits import MAX_AGENTS, TIE
+from rfimlib._base.checks import Floats, number, numbers, vector
+from rfimlib._base.limits import MAX_AGENTS, TIE
 from rfimlib.market import Market
-from rfimlib.scipy_tastes import ScipyTastes, is_scipy_distribution, portable
 from rfimlib.tastes import TastesLike
-from rfimlib.tipping import jumps
+from rfimlib.tastes.from_scipy import ScipyTastes, is_scipy_distribution, portable
+from rfimlib.theory.boundaries import critical_j
+from rfimlib.theory.tipping import jumps
 
 _POWERS_OF_TEN = np.array([float(10**n) for n in range(23)])
 

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from rfimlib import checks
-from rfimlib.boundaries import phase_boundaries
-from rfimlib.checks import Floats
+from rfimlib._base import checks
+from rfimlib._base.checks import Floats
+from rfimlib.learning.prediction import predict_curve
 from rfimlib.money import MoneyMarket
-from rfimlib.prediction import predict_curve
 from rfimlib.tastes import Population
-from rfimlib.tipping import jumps
+from rfimlib.theory.boundaries import phase_boundaries
+from rfimlib.theory.tipping import jumps
 
 _MOST_VALUES = 10_000
 

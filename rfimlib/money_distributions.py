@@ -7,7 +7,7 @@ import math
 from collections.abc import Callable
 from typing import Any
 
-from rfimlib import checks
+from rfimlib._base import checks
 
 SHAPES: dict[str, Callable[[float, float], dict[str, float]]] = {
     "norm": lambda mean, spread: {"loc": mean, "scale": spread},

@@ -14,14 +14,14 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import ArrayLike
 
-from rfimlib import checks
-from rfimlib.checks import Floats
-from rfimlib.limits import MAX_POINTS
+from rfimlib._base import checks
+from rfimlib._base.checks import Floats
+from rfimlib._base.limits import MAX_POINTS
+from rfimlib._base.streams import Rng, seed_from
+from rfimlib.learning.rules import RULES, Learning
+from rfimlib.learning.simulation import simulate
+from rfimlib.learning.sweeping import sweep
 from rfimlib.market import Market
-from rfimlib.rules import RULES, Learning
-from rfimlib.simulation import simulate
-from rfimlib.streams import Rng, seed_from
-from rfimlib.sweeping import sweep
 from rfimlib.tastes import TastesLike
 
 MAX_TURNS = 10_000

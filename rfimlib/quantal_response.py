@@ -9,11 +9,11 @@ import math
 
 from numpy.typing import ArrayLike
 
-from rfimlib import checks
-from rfimlib.blur import DistributionBlur
-from rfimlib.checks import Floats
+from rfimlib._base import checks
+from rfimlib._base.checks import Floats
 from rfimlib.market import Market
 from rfimlib.tastes import Population
+from rfimlib.tastes.convolution import DistributionConvolution
 
 _MOST_POINTS = 10_000
 
@@ -28,4 +28,4 @@ def quantal_response(market: Market, intensity: float, eta: ArrayLike) -> Floats
     marginal = -market.delta - market.j * expected
     if intensity == math.inf:
         return crowd.share_at_least(marginal)
-    return DistributionBlur(crowd, intensity).at(marginal - crowd.location, density=False)
+    return DistributionConvolution(crowd, intensity).at(marginal - crowd.location, density=False)

@@ -6,7 +6,7 @@ It keeps each agent's estimate (eq. 12), where the kernel keeps attractions (eqs
 import math
 
 import rfimlib as rf
-from rfimlib.streams import Purpose, Stream
+from rfimlib._base.streams import Purpose, Stream
 
 
 def noise_of(seed):

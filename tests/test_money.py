@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from scipy import stats
 
 import rfimlib as rf
-from rfimlib.equilibrium import equilibria
 from rfimlib.money import MoneyMarket
+from rfimlib.theory.equilibrium import equilibria
 from tests.crowds import assert_same, exact_equilibria, floats, round_crowds, tenths
 
 offsets = st.sampled_from(["0", "15", "1000", "999999.99", "-40.07", "123456789.01"]).map(Fraction)

@@ -11,9 +11,9 @@ from collections.abc import Callable
 from pathlib import Path
 from urllib.parse import urlencode
 
+from rfimlib._base.version import __version__
 from rfimlib.app.notebooks import copy_notebooks
 from rfimlib.app.warm import compile_kernel
-from rfimlib.version import __version__
 
 
 def _between(low: int, high: int) -> Callable[[str], int]:

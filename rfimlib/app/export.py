@@ -9,11 +9,11 @@ from string import Template
 import plotly.io
 from plotly.offline import get_plotlyjs
 
+from rfimlib._base.version import __version__
 from rfimlib.app.copies import users_own, write_copies
 from rfimlib.figures.parts import Spec, to_plotly
 from rfimlib.panels.paper import attractions, curves, equilibria, outcomes, tables, times
 from rfimlib.panels.paper.common import Exhibit
-from rfimlib.version import __version__
 
 EXHIBITS = (
     equilibria.Figures1And2,

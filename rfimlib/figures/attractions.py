@@ -7,8 +7,8 @@ import numpy as np
 
 from rfimlib.figures import parts, theme
 from rfimlib.figures.parts import Span, Spec, chart, dots, figure, joined, line
-from rfimlib.rules import Learning
-from rfimlib.run import Run
+from rfimlib.learning.rules import Learning
+from rfimlib.learning.run import Run
 
 
 @figure

@@ -3,14 +3,14 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from rfimlib.avalanche import Avalanches
+from rfimlib._base.checks import Floats
 from rfimlib.avalanche_sizes import SizeCounts
-from rfimlib.checks import Floats
 from rfimlib.discount import Sale
-from rfimlib.equilibrium import Equilibrium
 from rfimlib.figures import parts, theme
 from rfimlib.figures.parts import Span, Spec, chart, dots, figure, line
 from rfimlib.figures.runs import levels
+from rfimlib.theory.avalanche import Avalanches
+from rfimlib.theory.equilibrium import Equilibrium
 
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 

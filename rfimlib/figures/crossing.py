@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from rfimlib.checks import Floats
-from rfimlib.equilibrium import Equilibrium
+from rfimlib._base.checks import Floats
 from rfimlib.figures import parts, theme
 from rfimlib.figures.parts import Spec, chart, dots, figure, joined, line
 from rfimlib.figures.phases import equilibrium_dots
 from rfimlib.figures.runs import levels
+from rfimlib.theory.equilibrium import Equilibrium
 
 
 @figure

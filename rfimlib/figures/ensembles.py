@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from rfimlib.checks import Floats
-from rfimlib.demand import Branch
-from rfimlib.equilibrium import Equilibrium
+from rfimlib._base.checks import Floats
 from rfimlib.figures import parts, phases, theme
 from rfimlib.figures.parts import Spec, chart, dots, figure, joined, line
 from rfimlib.figures.runs import levels, time_axis
+from rfimlib.theory.demand import Branch
+from rfimlib.theory.equilibrium import Equilibrium
 
 if TYPE_CHECKING:
     import xarray

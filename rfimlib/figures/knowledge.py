@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from rfimlib.checks import Floats
-from rfimlib.equilibrium import Equilibrium
+from rfimlib._base.checks import Floats
 from rfimlib.figures import parts, runs, theme
 from rfimlib.figures.parts import Spec, chart, dots, figure, line
+from rfimlib.theory.equilibrium import Equilibrium
 
 NAMES = {"surplus": "s-learners", "fraction": "η-learners"}
 _COLOURS = {"surplus": theme.SERIES[0], "fraction": theme.SERIES[2]}

@@ -3,11 +3,11 @@
 from collections.abc import Mapping, Sequence
 from itertools import cycle
 
-from rfimlib.boundaries import PhaseBoundaries
-from rfimlib.checks import Floats
-from rfimlib.demand import Branch
+from rfimlib._base.checks import Floats
 from rfimlib.figures import parts, phases, theme
 from rfimlib.figures.parts import Spec, chart, dots, figure, line
+from rfimlib.theory.boundaries import PhaseBoundaries
+from rfimlib.theory.demand import Branch
 
 Points = Mapping[str, tuple[float, float]]
 

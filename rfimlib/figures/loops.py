@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from rfimlib.demand import Branch
 from rfimlib.figures import parts, theme
 from rfimlib.figures.parts import Span, Spec, chart, figure, joined
 from rfimlib.figures.phases import DELTA_SPAN, demand_lines
 from rfimlib.price_path import Trail
+from rfimlib.theory.demand import Branch
 
 
 @figure

@@ -4,11 +4,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from rfimlib.boundaries import PhaseBoundaries
-from rfimlib.checks import Floats
+from rfimlib._base.checks import Floats
 from rfimlib.figures import parts, theme
 from rfimlib.figures.parts import Spec, chart, figure
 from rfimlib.figures.phases import DELTA_SPAN, J_SPAN, nash_lines
+from rfimlib.theory.boundaries import PhaseBoundaries
 
 if TYPE_CHECKING:
     from xarray import DataArray

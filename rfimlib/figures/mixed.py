@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rfimlib.checks import Floats
-from rfimlib.equilibrium import Equilibrium
+from rfimlib._base.checks import Floats
 from rfimlib.figures import parts, phases, runs, theme
 from rfimlib.figures.parts import Spec, chart, dots, figure, line
 from rfimlib.habits import Habits
-from rfimlib.run import Run
+from rfimlib.learning.run import Run
+from rfimlib.theory.equilibrium import Equilibrium
 
 INFORMED = "well-informed"
 

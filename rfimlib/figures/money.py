@@ -4,11 +4,11 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from rfimlib.checks import Floats
+from rfimlib._base.checks import Floats
 from rfimlib.figures import parts, runs, theme
 from rfimlib.figures.parts import Span, Spec, chart, dots, figure, line
+from rfimlib.learning.run import Run
 from rfimlib.money_curves import TippingLines
-from rfimlib.run import Run
 
 _LOW, _HIGH = theme.STARTS["pessimistic"], theme.STARTS["optimistic"]
 

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, Generic, ParamSpec, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from rfimlib.checks import Floats
+from rfimlib._base.checks import Floats
 from rfimlib.figures import theme
 
 if TYPE_CHECKING:

@@ -5,12 +5,12 @@ from itertools import groupby
 
 import numpy as np
 
-from rfimlib.boundaries import PhaseBoundaries
-from rfimlib.checks import Floats
-from rfimlib.demand import Branch
-from rfimlib.equilibrium import Equilibrium
+from rfimlib._base.checks import Floats
 from rfimlib.figures import parts, theme
 from rfimlib.figures.parts import Span, Spec, chart, dots, figure, joined, line
+from rfimlib.theory.boundaries import PhaseBoundaries
+from rfimlib.theory.demand import Branch
+from rfimlib.theory.equilibrium import Equilibrium
 
 J_SPAN: Span = (0, 6)
 DELTA_SPAN: Span = (-4, 2)

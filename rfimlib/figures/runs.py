@@ -5,12 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from rfimlib.checks import Floats
-from rfimlib.equilibrium import Equilibrium
+from rfimlib._base.checks import Floats
 from rfimlib.figures import parts, theme
 from rfimlib.figures.parts import Span, Spec, chart, dots, figure, joined, line
-from rfimlib.rules import Learning, as_mixture
-from rfimlib.run import Run
+from rfimlib.learning.rules import Learning, as_mixture
+from rfimlib.learning.run import Run
+from rfimlib.theory.equilibrium import Equilibrium
 
 _TICKS = (0, 1, 3, 10, 30, 100, 300, 1000, 10**4, 10**5, 10**6)
 

@@ -7,8 +7,8 @@ from math import fsum, gcd
 from numbers import Rational
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
-from rfimlib import checks
-from rfimlib.checks import LARGEST, shown
+from rfimlib._base import checks
+from rfimlib._base.checks import LARGEST, shown
 from rfimlib.imitation.limits import MAX_GRID
 
 Number: TypeAlias = Fraction | float

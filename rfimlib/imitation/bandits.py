@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
-from rfimlib import checks
-from rfimlib.checks import shown
+from rfimlib._base import checks
+from rfimlib._base.checks import shown
 from rfimlib.imitation.arithmetic import (
     ONE,
     ZERO,

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from rfimlib import checks
+from rfimlib._base import checks
 from rfimlib.imitation.arithmetic import ONE, Number, read_bounds, real
 from rfimlib.imitation.moves import read_rule
 from rfimlib.imitation.rules import Choice, Outcome, Rule

@@ -9,8 +9,8 @@ from math import log
 
 import numpy as np
 
-from rfimlib import checks
-from rfimlib.checks import Floats
+from rfimlib._base import checks
+from rfimlib._base.checks import Floats
 from rfimlib.imitation.arithmetic import Number, as_written, real
 from rfimlib.imitation.games import SymmetricGame
 from rfimlib.imitation.limits import MAX_CHAIN_STATES, within

@@ -10,8 +10,8 @@ from fractions import Fraction
 from itertools import islice, product
 from typing import TypeAlias
 
-from rfimlib import checks
-from rfimlib.checks import shown
+from rfimlib._base import checks
+from rfimlib._base.checks import shown
 from rfimlib.imitation.arithmetic import Bounds, Number, read_grid
 from rfimlib.imitation.criteria import shared_bounds
 from rfimlib.imitation.games import Formula, Payoffs, SymmetricGame

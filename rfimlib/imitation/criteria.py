@@ -18,8 +18,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from rfimlib import checks
-from rfimlib.checks import shown
+from rfimlib._base import checks
+from rfimlib._base.checks import shown
 from rfimlib.imitation.arithmetic import ONE, Bounds, Number, hull, read_bounds, total, weighted_sum
 from rfimlib.imitation.bandits import Bandit
 from rfimlib.imitation.games import SymmetricGame

@@ -16,8 +16,10 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from rfimlib import checks
-from rfimlib.checks import Floats
+from rfimlib._base import checks
+from rfimlib._base.checks import Floats
+from rfimlib._base.limits import MAX_PERIODS
+from rfimlib._base.streams import Purpose, Rng, Stream, seed_from
 from rfimlib.imitation.arithmetic import Number, real, two
 from rfimlib.imitation.bandits import Bandit
 from rfimlib.imitation.criteria import read_state
@@ -28,8 +30,6 @@ from rfimlib.imitation.moves import read_rule
 from rfimlib.imitation.rules import Rule
 from rfimlib.imitation.states import Action, Actions, State, StateLike
 from rfimlib.imitation.two_populations import TwoPopulationGame
-from rfimlib.limits import MAX_PERIODS
-from rfimlib.streams import Purpose, Rng, Stream, seed_from
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from functools import lru_cache
 
-from rfimlib.checks import shown
+from rfimlib._base.checks import shown
 from rfimlib.imitation.arithmetic import ZERO, Number, real, total
 from rfimlib.imitation.games import Formula, Payoffs, SymmetricGame
 from rfimlib.imitation.limits import MAX_ACTIONS, MAX_RECORD, MAX_STATES, within

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeAlias
 
-from rfimlib import checks
-from rfimlib.checks import shown
+from rfimlib._base import checks
+from rfimlib._base.checks import shown
 from rfimlib.imitation.arithmetic import Bounds, Number, hull, read_bounds, real, weighted_sum
 from rfimlib.imitation.limits import MAX_KEPT, MAX_PLAYERS, MAX_STATES
 from rfimlib.imitation.states import (

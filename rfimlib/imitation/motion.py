@@ -12,7 +12,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from rfimlib.checks import Floats
+from rfimlib._base.checks import Floats
 from rfimlib.imitation.arithmetic import Bounds
 from rfimlib.imitation.bandits import Bandit
 from rfimlib.imitation.games import SymmetricGame

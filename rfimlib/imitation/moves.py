@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import TypeAlias
 
-from rfimlib.checks import shown
+from rfimlib._base.checks import shown
 from rfimlib.imitation.arithmetic import Bounds, Number, distribution
 from rfimlib.imitation.games import SymmetricGame
 from rfimlib.imitation.rules import Outcome, Rule, Tally, TallyRule

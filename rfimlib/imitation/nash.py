@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from rfimlib import checks
+from rfimlib._base import checks
 from rfimlib.imitation.arithmetic import Number
 from rfimlib.imitation.games import SymmetricGame
 from rfimlib.imitation.states import Profile, State, moved

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from rfimlib.checks import Floats
+from rfimlib._base.checks import Floats
 
 LongRun: TypeAlias = tuple[list[list[int]], Floats, Floats]
 """The recurrent classes, their stationary distributions, and each state's chance of each."""

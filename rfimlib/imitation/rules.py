@@ -17,7 +17,7 @@ from fractions import Fraction
 from math import inf
 from typing import Any, TypeAlias
 
-from rfimlib import checks
+from rfimlib._base import checks
 from rfimlib.imitation.arithmetic import ONE, Bounds, Number, read_bounds, real, total
 from rfimlib.imitation.limits import MAX_SAMPLES
 from rfimlib.imitation.states import Action

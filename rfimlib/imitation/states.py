@@ -12,8 +12,8 @@ from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 
-from rfimlib import checks
-from rfimlib.checks import shown
+from rfimlib._base import checks
+from rfimlib._base.checks import shown
 from rfimlib.imitation.arithmetic import ordered
 from rfimlib.imitation.limits import MAX_ACTIONS, MAX_PLAYERS, MAX_SEATS, MAX_STATES, within
 

@@ -5,7 +5,7 @@ increasing if, unless everybody earned α, the players at most trade places. At 
 that breaks this, keep the payoffs and pay α at every other state: the criterion is negative.
 """
 
-from rfimlib import checks
+from rfimlib._base import checks
 from rfimlib.imitation.arithmetic import Bounds, Number
 from rfimlib.imitation.classes import GameClass, Games, flat_game, read_class
 from rfimlib.imitation.games import SymmetricGame

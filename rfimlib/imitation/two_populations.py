@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterable, Mapping
 from itertools import product
 from typing import Any
 
-from rfimlib import checks
-from rfimlib.checks import shown
+from rfimlib._base import checks
+from rfimlib._base.checks import shown
 from rfimlib.imitation.arithmetic import ONE, ZERO, Number, hull, read_bounds, real, two
 from rfimlib.imitation.bandits import Bandit
 from rfimlib.imitation.limits import MAX_STATES, within

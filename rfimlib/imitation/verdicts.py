@@ -7,7 +7,7 @@ and degenerate for a criterion if it is always 0.
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from rfimlib import checks
+from rfimlib._base import checks
 from rfimlib.imitation.arithmetic import Bounds, Number
 from rfimlib.imitation.bandits import Bandit
 from rfimlib.imitation.classes import Games, Grid, read_class

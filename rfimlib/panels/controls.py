@@ -8,7 +8,7 @@ from typing import Any
 
 import ipywidgets
 
-from rfimlib import checks
+from rfimlib._base import checks
 
 
 @dataclass(frozen=True)

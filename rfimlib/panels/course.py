@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from rfimlib import checks
+from rfimlib._base import checks
 
 
 class Page(NamedTuple):

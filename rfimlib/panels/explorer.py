@@ -8,6 +8,7 @@ import numpy as np
 
 import rfimlib as rf
 from rfimlib.figures import phases, runs
+from rfimlib.learning.rules import Rule
 from rfimlib.panels import market_controls as market
 from rfimlib.panels import theory
 from rfimlib.panels.controls import Choice, Player, Slider, counts
@@ -15,7 +16,6 @@ from rfimlib.panels.panel import Panel, Presets, Values
 from rfimlib.panels.view import View
 from rfimlib.panels.wording import keywords, outcome, percent, source
 from rfimlib.paper.settings import PAPER_POINTS
-from rfimlib.rules import Rule
 
 LAST = 1000
 PERIOD = Player(

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from typing import Any
 from urllib.parse import parse_qsl
 
-from rfimlib import checks
+from rfimlib._base import checks
 from rfimlib.panels.controls import Control
 
 FORMAT = "1"

@@ -11,7 +11,7 @@ from typing import Any, ClassVar
 
 import ipywidgets
 
-from rfimlib import checks
+from rfimlib._base import checks
 from rfimlib.panels import links
 from rfimlib.panels.controls import Control, Seed, Slider
 from rfimlib.panels.screen import Screen, skin

@@ -5,9 +5,9 @@ from functools import cache, lru_cache
 import numpy as np
 
 import rfimlib as rf
-from rfimlib.checks import Floats
+from rfimlib._base.checks import Floats
 from rfimlib.figures.phases import DELTA_SPAN, J_SPAN
-from rfimlib.rules import Rule
+from rfimlib.learning.rules import Rule
 
 DELTAS = np.linspace(*DELTA_SPAN, 121)
 QUICK_LATTICE = 2584

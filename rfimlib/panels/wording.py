@@ -3,8 +3,8 @@
 import math
 from dataclasses import MISSING, fields, is_dataclass
 
-from rfimlib.rules import Mixture
-from rfimlib.run import Run
+from rfimlib.learning.rules import Mixture
+from rfimlib.learning.run import Run
 
 _NOTICEABLE = 0.02
 """A finite crowd often has a second equilibrium a few people away. It is not news."""

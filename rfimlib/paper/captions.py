@@ -8,13 +8,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rfimlib import checks
-from rfimlib.checks import Floats
-from rfimlib.limits import MAX_RUNS
+from rfimlib._base import checks
+from rfimlib._base.checks import Floats
+from rfimlib._base.limits import MAX_RUNS
+from rfimlib._base.streams import Rng, seed_from
+from rfimlib.learning.rules import Learning, preset
+from rfimlib.learning.sweeping import sweep
 from rfimlib.paper.settings import PAPER_POINTS
-from rfimlib.rules import Learning, preset
-from rfimlib.streams import Rng, seed_from
-from rfimlib.sweeping import sweep
 
 MOST_DEVIATIONS = 3
 

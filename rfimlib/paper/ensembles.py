@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from rfimlib.checks import Floats
-from rfimlib.equilibrium import extreme_equilibrium
-from rfimlib.kernel.records import STARTS
+from rfimlib._base.checks import Floats
+from rfimlib.learning.kernel.records import STARTS
+from rfimlib.learning.rules import Learning
+from rfimlib.learning.sweeping import sweep
 from rfimlib.paper.settings import DELTAS
-from rfimlib.roots import Flags
-from rfimlib.rules import Learning
-from rfimlib.sweeping import sweep
 from rfimlib.tastes import as_tastes
+from rfimlib.tastes.roots import Flags
+from rfimlib.theory.equilibrium import extreme_equilibrium
 
 if TYPE_CHECKING:
     import xarray

@@ -4,7 +4,7 @@ import warnings
 from collections.abc import Iterable
 from pathlib import Path
 
-from rfimlib.checks import Floats
+from rfimlib._base.checks import Floats
 from rfimlib.survey.answers import read_answers
 from rfimlib.survey.files import Source, sheets_of
 from rfimlib.survey.table import Table, choose_sheet

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from rfimlib.checks import LARGEST
+from rfimlib._base.checks import LARGEST
 
 MARKS = (".", ",")
 NO_ANSWER = frozenset(["", "na", "n/a", "nan", ".", "-", "–", "—"])

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rfimlib import checks
-from rfimlib.checks import Floats
+from rfimlib._base import checks
+from rfimlib._base.checks import Floats
 from rfimlib.survey.amounts import CURRENCIES, MARKS, NO_ANSWER, Cell, Number, readings
 from rfimlib.survey.table import MAX_CELLS, Table, at, filled
 

@@ -11,7 +11,7 @@ from itertools import islice
 from pathlib import Path
 from typing import BinaryIO
 
-from rfimlib import checks
+from rfimlib._base import checks
 from rfimlib.survey.amounts import readings
 from rfimlib.survey.workbooks import Lines, Sheet, readable, xls_sheets, xlsx_sheets
 

@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Container, Iterable, Iterator, Sequence
 from itertools import chain, islice, pairwise, takewhile
 
-from rfimlib import checks
+from rfimlib._base import checks
 from rfimlib.survey.amounts import MARKS, NO_ANSWER, Cell, is_range, readings
 from rfimlib.survey.files import TOO_LARGE
 from rfimlib.survey.workbooks import Sheet

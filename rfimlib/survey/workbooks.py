@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any
 from zipfile import ZipFile
 
-from rfimlib.quiet import silenced
+from rfimlib._base.quiet import silenced
 from rfimlib.survey.amounts import Cell, Number, currency_in
 
 Lines = Iterator[Sequence[Cell]]

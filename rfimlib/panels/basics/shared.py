@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 import rfimlib as rf
+from rfimlib._base.checks import Floats
 from rfimlib.best_reply import response
-from rfimlib.checks import Floats
 from rfimlib.panels.wording import percent, source
 
 GENTLE = rf.Market(j=2, delta=-1)

@@ -7,8 +7,8 @@ from typing import ClassVar
 import numpy as np
 
 import rfimlib as rf
+from rfimlib._base.checks import Floats
 from rfimlib.avalanche_sizes import count_sizes, expected_frequency
-from rfimlib.checks import Floats
 from rfimlib.figures import cascades
 from rfimlib.panels import market_controls as market
 from rfimlib.panels.controls import counts

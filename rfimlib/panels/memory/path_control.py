@@ -6,7 +6,7 @@ from typing import Any
 
 import ipywidgets
 
-from rfimlib import checks
+from rfimlib._base import checks
 from rfimlib.panels.controls import Control, Slider
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 import rfimlib as rf
-from rfimlib.checks import Floats
+from rfimlib._base.checks import Floats
 from rfimlib.figures import cascades
 from rfimlib.panels.controls import Slider
 from rfimlib.panels.panel import Panel, Values

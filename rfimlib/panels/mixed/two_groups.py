@@ -6,11 +6,11 @@ from functools import lru_cache
 import numpy as np
 
 import rfimlib as rf
-from rfimlib.checks import Floats
+from rfimlib._base.checks import Floats
 from rfimlib.figures import mixed
+from rfimlib.learning.rules import Kind
 from rfimlib.panels.view import View
 from rfimlib.panels.wording import keywords, outcome, percent, source
-from rfimlib.rules import Kind
 
 LAST = 300
 

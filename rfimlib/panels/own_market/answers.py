@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from rfimlib.checks import Floats
+from rfimlib._base.checks import Floats
 from rfimlib.panels.own_market.money_panel import Customers
 from rfimlib.panels.own_market.scales import LARGEST_VALUE, Scale
 from rfimlib.panels.wording import counted, keywords

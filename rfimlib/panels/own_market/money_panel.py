@@ -11,7 +11,7 @@ import numpy as np
 import rfimlib as rf
 from rfimlib.figures import money as figures
 from rfimlib.figures.parts import Span
-from rfimlib.kernel.records import STARTS
+from rfimlib.learning.kernel.records import STARTS
 from rfimlib.money_curves import TippingLines, demand_in_money, tipping_jumps, tipping_lines
 from rfimlib.panels import market_controls as market
 from rfimlib.panels.own_market.scales import LARGEST_AMOUNT, Amount, Ruler, Scale

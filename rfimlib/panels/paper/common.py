@@ -3,12 +3,12 @@
 from dataclasses import replace
 from typing import Any
 
+from rfimlib.learning.rules import Learning
 from rfimlib.panels import market_controls as market
 from rfimlib.panels.controls import Control
 from rfimlib.panels.panel import Panel, Values
 from rfimlib.panels.wording import source
 from rfimlib.paper.settings import STRONG, WEAK
-from rfimlib.rules import Learning
 
 WEAK_J = replace(market.J, name="weak_j", word="Weak influence", default=float(WEAK), high=2.12)
 STRONG_J = replace(

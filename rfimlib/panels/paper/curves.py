@@ -8,7 +8,7 @@ import numpy as np
 import rfimlib as rf
 from rfimlib.figures import ensembles
 from rfimlib.figures.parts import Spec
-from rfimlib.kernel.records import STARTS
+from rfimlib.learning.kernel.records import STARTS
 from rfimlib.panels import theory
 from rfimlib.panels.panel import Values
 from rfimlib.panels.paper import common

@@ -3,13 +3,13 @@
 from collections import Counter
 
 from rfimlib import paper
+from rfimlib.learning.rules import RULES
 from rfimlib.panels.panel import Values
 from rfimlib.panels.paper import common
 from rfimlib.panels.view import View
 from rfimlib.panels.wording import signed
 from rfimlib.paper.captions import MOST_DEVIATIONS
 from rfimlib.paper.settings import PAPER_POINTS
-from rfimlib.rules import RULES
 
 
 def _caption_row(found: paper.Comparison) -> list[str]:

@@ -4,7 +4,7 @@ import numpy as np
 
 import rfimlib as rf
 from rfimlib.figures import ensembles
-from rfimlib.kernel.records import STARTS
+from rfimlib.learning.kernel.records import STARTS
 from rfimlib.panels import market_controls as market
 from rfimlib.panels.panel import Values
 from rfimlib.panels.paper import common

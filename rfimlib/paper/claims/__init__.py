@@ -1,5 +1,6 @@
 """The paper's qualitative claims, in its order, each with a check that decides its verdict."""
 
+from rfimlib._base.streams import Rng, seed_from
 from rfimlib.paper.claims import (
     discussion,
     equations,
@@ -10,7 +11,6 @@ from rfimlib.paper.claims import (
     weighted,
 )
 from rfimlib.paper.claims.evidence import Claim, Evidence, Finding
-from rfimlib.streams import Rng, seed_from
 
 CLAIMS = tuple(
     value

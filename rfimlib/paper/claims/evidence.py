@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import ArrayLike
 
-from rfimlib.checks import Floats
-from rfimlib.kernel.records import STARTS
+from rfimlib._base.checks import Floats
+from rfimlib.learning.kernel.records import STARTS
+from rfimlib.learning.rules import Learning, preset
+from rfimlib.learning.run import Run
+from rfimlib.learning.simulation import simulate
+from rfimlib.learning.sweeping import sweep
 from rfimlib.market import Market
 from rfimlib.paper.ensembles import ensemble
 from rfimlib.paper.settings import PAPER_POINTS, STRONG, WEAK
-from rfimlib.rules import Learning, preset
-from rfimlib.run import Run
-from rfimlib.simulation import simulate
-from rfimlib.sweeping import sweep
 
 if TYPE_CHECKING:
     import xarray

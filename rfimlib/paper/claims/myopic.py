@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from rfimlib.boundaries import phase_boundaries
+from rfimlib.learning.prediction import predict_curve
+from rfimlib.learning.rules import preset
 from rfimlib.paper.claims import evidence as ev
 from rfimlib.paper.claims.evidence import Evidence, Finding, alike, claim, on_lines
 from rfimlib.paper.settings import DELTAS, STRONG, TIPPING_DELTA, WEAK
-from rfimlib.prediction import predict_curve
-from rfimlib.roots import Flags
-from rfimlib.rules import preset
+from rfimlib.tastes.roots import Flags
+from rfimlib.theory.boundaries import phase_boundaries
 
 
 def coexisting() -> Flags:

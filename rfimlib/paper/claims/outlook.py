@@ -4,13 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from rfimlib.checks import Floats
+from rfimlib._base.checks import Floats
+from rfimlib.learning.rules import Learning, preset
 from rfimlib.market import Market
 from rfimlib.paper.claims import evidence as ev
 from rfimlib.paper.claims.evidence import Evidence, Finding, alike, claim
 from rfimlib.paper.settings import PAPER_POINTS, STRONG, TIPPING_DELTA
-from rfimlib.quantal import quantal_equilibria
-from rfimlib.rules import Learning, preset
+from rfimlib.theory.quantal import quantal_equilibria
 
 _REGRET_S, _REGRET_ETA = preset("regret"), preset("regret", "fraction")
 

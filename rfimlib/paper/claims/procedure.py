@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from rfimlib.checks import Floats
+from rfimlib._base.checks import Floats
+from rfimlib.learning.plan import UPDATING
+from rfimlib.learning.rules import Learning
 from rfimlib.paper.claims import evidence as ev
 from rfimlib.paper.claims.evidence import Evidence, Finding, alike, claim
 from rfimlib.paper.settings import PAPER_POINTS, STRONG, TIPPING_DELTA
-from rfimlib.plan import UPDATING
-from rfimlib.rules import Learning
 
 
 @claim("4.1", "People who move in turn end in much the same states as people who move together.")

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from rfimlib.boundaries import phase_boundaries
 from rfimlib.paper.claims import evidence as ev
 from rfimlib.paper.claims.evidence import Evidence, Finding, alike, claim, exceeds, on_lines
 from rfimlib.paper.settings import DELTAS
+from rfimlib.theory.boundaries import phase_boundaries
 
 _BOTH = (ev.REINFORCED_S, ev.REINFORCED_ETA)
 

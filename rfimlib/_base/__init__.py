@@ -1,0 +1,1 @@
+"""Argument checks, limits, random streams and shared types."""

@@ -1,0 +1,1 @@
+"""Rules, runs, sweeps and predictions. The learning rule itself is in `kernel/agent.py`."""

@@ -1,0 +1,76 @@
+"""The layout of what goes into the kernel and what comes out."""
+
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rfimlib._base.checks import Floats
+
+Record: TypeAlias = Any
+"""One element of a structured array. Compiled code reads its fields as attributes."""
+Records: TypeAlias = NDArray[Any]
+
+STARTS = ("optimistic", "pessimistic", "random")
+OPTIMISTIC, PESSIMISTIC, RANDOM, GIVEN = range(4)
+
+POINT = np.dtype(
+    [
+        ("j", "f8"),
+        ("delta", "f8"),
+        ("start", "i8"),
+        ("last_period", "i8"),
+        ("average_from", "i8"),
+        ("stop_when_settled", "?"),
+        ("count_self", "?"),
+        ("asynchronous", "?"),
+    ],
+    align=True,
+)
+
+GROUP = np.dtype(
+    [
+        ("first", "u8"),  # unsigned, so that indexing needs no test for a negative index
+        ("end", "u8"),
+        ("rate", "f8"),  # μ for learners, θ for imitators
+        ("nonbuyer_weight", "f8"),
+        ("intensity", "f8"),
+        ("estimates_fraction", "?"),
+        ("imitates", "?"),
+    ],
+    align=True,
+)
+
+OUTCOME = np.dtype(
+    [
+        ("played", "i8"),  # periods so far: the next one to play
+        ("settled_at", "i8"),
+        ("settled", "?"),
+        ("finished", "?"),
+        ("eta", "f8"),
+        ("fluctuation", "f8"),
+        ("welfare", "f8"),
+    ],
+    align=True,
+)
+
+
+class Workspace(NamedTuple):
+    """The state of the run in progress. An optional array is empty when it is not needed."""
+
+    attractions: Floats
+    buys: NDArray[np.bool_]
+    buyers: NDArray[np.int64]
+    """By period and group."""
+    payoffs: Floats
+    """Optional: each agent's cumulated payoff."""
+    welfare: Floats
+    """Optional, with `payoffs`: the mean payoff of each period."""
+    lanes: Floats
+    """Optional, with `payoffs`: partial sums of them."""
+    bought: NDArray[np.bool_]
+    """Optional: last period's choices, which imitators look at."""
+    queue: NDArray[np.uint32]
+    """Optional: this period's order, for asynchronous updates."""
+    stop: NDArray[np.bool_]
+    """One flag, which another thread sets to abandon the work."""

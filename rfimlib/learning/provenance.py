@@ -1,0 +1,172 @@
+"""What a sweep records about itself, in a form that survives netCDF.
+
+Format 2: the swept arguments and the systems are the grid's coordinates. The attribute `rng` is
+the seed in decimal, and `inputs` is JSON of the other arguments, with "inf" for infinity. Arrays
+are the attributes `tastes`, `start_attractions` and `schedule`. Format 1 had those three as
+coordinates. Stored sweeps depend on this layout: a change needs a new format number.
+"""
+
+import json
+import math
+from collections.abc import Mapping
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import scipy
+
+from rfimlib._base import checks
+from rfimlib._base.checks import Floats
+from rfimlib._base.version import __version__
+from rfimlib.learning.plan import Timing
+from rfimlib.learning.rules import Imitation, Learning, Mixture, Rule, as_mixture
+from rfimlib.tastes import Population, TastesLike, as_tastes
+
+if TYPE_CHECKING:
+    import xarray
+
+FORMAT = 2
+_ARRAYS = {"tastes": "tastes", "start_attractions": "start", "schedule": "schedule"}
+"""Attributes, and the arguments that they hold."""
+_KINDS: dict[str, type[Learning] | type[Imitation]] = {"Learning": Learning, "Imitation": Imitation}
+
+
+def record(
+    rule: Rule | Mapping[Any, Rule] | None,
+    tastes: TastesLike,
+    start: str | Floats,
+    timing: Timing,
+    seed: int,
+    welfare: bool,
+) -> dict[str, Any]:
+    """A sweep's attributes."""
+    inputs: dict[str, Any] = {"welfare": welfare}
+    for name in "periods", "max_periods", "updating", "count_self":
+        inputs[name] = getattr(timing, name)
+    if isinstance(rule, Mapping):
+        inputs["rules"] = [(label, _groups(each)) for label, each in rule.items()]
+    elif rule is not None:
+        inputs["rule"] = _groups(rule)
+    crowd, arrays = as_tastes(tastes), {}
+    if isinstance(crowd, Population):
+        arrays["tastes"] = crowd.values
+    else:
+        inputs["tastes"] = tastes if isinstance(tastes, str) else _scipy_recipe(tastes)
+    if not isinstance(start, str):
+        arrays["start_attractions"] = start
+    if timing.schedule is not None:
+        arrays["schedule"] = timing.deltas
+    inputs["lengths"] = {name: len(array) for name, array in arrays.items()}
+    return {
+        "rfimlib_format": FORMAT,
+        "rfimlib_version": __version__,
+        "numpy_version": np.__version__,
+        "scipy_version": scipy.__version__,
+        "rng": str(seed),  # a seed may not fit netCDF's integers
+        "taste_label": crowd.label,
+        "inputs": json.dumps(_for_json(inputs), allow_nan=False),
+        # netCDF returns an attribute of one value as a scalar.
+        **{name: array if len(array) > 1 else array[0] for name, array in arrays.items()},
+    }
+
+
+def arguments(grid: "xarray.Dataset", tastes: TastesLike | None) -> dict[str, Any]:
+    """The arguments of a `sweep` call that covers the points and systems which a grid holds."""
+    found = getattr(grid, "attrs", {}).get("rfimlib_format")
+    if found is None:
+        raise TypeError(f"grid must be a Dataset made by sweep, got {checks.shown(grid)}")
+    if found not in range(1, FORMAT + 1):
+        raise ValueError(f"grid has format {found}, and this rfimlib reads {FORMAT}: upgrade it")
+    inputs: dict[str, Any] = json.loads(grid.attrs["inputs"])
+    inputs["rng"] = int(grid.attrs["rng"])
+    arrays, lengths = grid.variables if found == 1 else grid.attrs, inputs.pop("lengths")
+    for name, length in lengths.items():
+        inputs[_ARRAYS[name]] = np.atleast_1d(arrays.get(name, []))
+        if inputs[_ARRAYS[name]].shape != (length,):
+            raise ValueError(f"grid has lost all or part of its {name}: pass the whole sweep")
+
+    swept = ["j", "delta", "n_agents"] + ["start"] * ("start_attractions" not in lengths)
+    if "rules" in inputs:
+        rules = {label: _mixture(groups) for label, groups in inputs.pop("rules")}
+        if strangers := set(np.ravel(_coordinate(grid, "rule")).tolist()) - rules.keys():
+            raise ValueError(f"grid has no record of the rules {checks.shown(strangers)}")
+        inputs["rule"] = rules
+    elif "rule" in inputs:
+        inputs["rule"] = _mixture(inputs["rule"])
+    else:
+        swept += asdict(Learning())
+    inputs |= {name: _coordinate(grid, name) for name in swept}
+    inputs["n_systems"] = np.max(_coordinate(grid, "system")) + 1
+    inputs["tastes"] = _tastes(inputs.get("tastes"), tastes, grid.attrs["taste_label"])
+    return inputs
+
+
+def _coordinate(grid: "xarray.Dataset", name: str) -> Any:
+    if name not in grid.variables or grid[name].dims not in [(), (name,)]:
+        raise ValueError(
+            f"grid has lost its {name}, or is not a grid over it: pass a sweep or a slice of one"
+        )
+    return grid[name].to_numpy().tolist()
+
+
+def _tastes(recorded: Any, given: TastesLike | None, label: str) -> TastesLike:
+    own: TastesLike | None = _rebuilt(**recorded) if isinstance(recorded, dict) else recorded
+    if own is None:
+        if given is None:
+            raise ValueError(f"tastes must be given: the grid cannot rebuild its own, {label}")
+        return given
+    if given is not None and as_tastes(given) != as_tastes(own):
+        raise ValueError(f"tastes must be left out, or be the grid's own, {label}")
+    return own
+
+
+def _for_json(value: Any) -> Any:
+    if isinstance(value, np.ndarray | np.generic):
+        value = value.tolist()
+    if isinstance(value, dict):
+        return {name: _for_json(item) for name, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_for_json(item) for item in value]
+    return str(value) if isinstance(value, float) and math.isinf(value) else value
+
+
+def _from_json(value: Any) -> Any:
+    return float(value) if value in ("inf", "-inf") else value
+
+
+def _groups(rule: Rule) -> list[dict[str, Any]]:
+    mixture = as_mixture(rule)
+    return [
+        {"kind": "Learning" if isinstance(kind, Learning) else "Imitation", "share": share}
+        | asdict(kind)
+        for kind, share in zip(mixture.rules, mixture.shares, strict=True)
+    ]
+
+
+def _mixture(groups: list[dict[str, Any]]) -> Mixture:
+    shares = [group.pop("share") for group in groups]
+    kinds = [_KINDS[group.pop("kind")] for group in groups]
+    rules = [
+        kind(**{name: _from_json(value) for name, value in group.items()})
+        for kind, group in zip(kinds, groups, strict=True)
+    ]
+    return Mixture(zip(rules, shares, strict=True))
+
+
+def _scipy_recipe(tastes: Any) -> dict[str, Any] | None:
+    from scipy import stats
+
+    family = getattr(tastes, "dist", None)
+    name = str(getattr(family, "name", ""))
+    if family is None or type(getattr(stats, name, None)) is not type(family):
+        return None
+    return {"name": name, "args": tastes.args, "kwds": tastes.kwds}
+
+
+def _rebuilt(name: str, args: list[Any], kwds: dict[str, Any]) -> Any:
+    from scipy import stats
+
+    family = getattr(stats, name, None)
+    if not isinstance(family, stats.rv_continuous):
+        return None
+    return family(*map(_from_json, args), **{key: _from_json(v) for key, v in kwds.items()})

@@ -1,0 +1,1 @@
+"""What follows from the market alone, without learning."""

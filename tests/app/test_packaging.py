@@ -1,0 +1,122 @@
+"""The layers, the lists of dependencies, and the package as it is installed."""
+
+import ast
+import os
+import re
+import subprocess
+import sys
+import tomllib
+import zipfile
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from rfimlib.app import notebooks
+from tests.browsing import eventually, serving, wait_until_drawn
+
+ROOT = Path(__file__).parents[2]
+
+
+def loaded_by(code):
+    script = f"import sys; {code}; print(*sys.modules)"
+    return set(subprocess.check_output([sys.executable, "-c", script], text=True).split())
+
+
+def test_the_library_loads_nothing_of_the_pages():
+    heavy = {"plotly", "ipywidgets", "anywidget", "pandas", "xarray", "scipy.stats", "dask"}
+    assert not heavy & loaded_by("import rfimlib, rfimlib.imitation")
+
+
+def test_the_explorer_avoids_the_slow_imports():
+    slow = {"plotly.graph_objs._figurewidget", "nbformat", "scipy.stats", "pandas"}
+    assert not slow & loaded_by("from rfimlib.panels.explorer import Explorer; Explorer().view")
+
+
+def test_imports_run_one_way():
+    def rank(module):
+        return {"figures": 1, "panels": 2, "app": 3}.get([*module.split("."), ""][1], 0)
+
+    for path in (ROOT / "rfimlib").rglob("*.py"):
+        own = ".".join(path.relative_to(ROOT).parts)
+        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+            if isinstance(node, ast.Import | ast.ImportFrom):
+                names = [f"{getattr(node, 'module', '')}.{a.name}".strip(".") for a in node.names]
+                assert all(rank(n) <= rank(own) for n in names if n.startswith("rfimlib")), own
+
+
+def test_the_dependencies_are_the_same_everywhere():
+    conda = (ROOT / "environment.yml").read_text()
+    assert conda == (ROOT / "binder/environment.yml").read_text()
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    assert re.findall(r"- (\S+>=\S+)", conda) == project["dependencies"]
+
+
+def test_copies_are_refreshed_unless_they_were_edited(tmp_path, monkeypatch):
+    shipped, copies = tmp_path / "shipped", tmp_path / "copies"
+    monkeypatch.setattr(notebooks, "NOTEBOOKS", shipped)
+    shipped.mkdir()
+    copies.mkdir()
+    (copies / "c.ipynb").write_text("mine")
+    for name in "abc":
+        (shipped / f"{name}.ipynb").write_text("old")
+    assert notebooks.copy_notebooks(copies) == ["c.ipynb"]
+    (copies / "a.ipynb").write_text("edited")
+    for name in "abc":
+        (shipped / f"{name}.ipynb").write_text("new")
+    assert notebooks.copy_notebooks(copies) == ["a.ipynb", "c.ipynb"]
+    assert [(copies / f"{name}.ipynb").read_text() for name in "abc"] == ["edited", "new", "mine"]
+
+
+@pytest.fixture(scope="module")
+def installed(tmp_path_factory):
+    """Options that run the wheel's contents, read-only and away from the checkout."""
+    folder = tmp_path_factory.mktemp("wheel")
+    build = [sys.executable, "-m", "hatchling", "build", "--target=wheel", f"--directory={folder}"]
+    subprocess.run(build, cwd=ROOT, check=True, capture_output=True)
+    zipfile.ZipFile(next(folder.glob("*.whl"))).extractall(folder / "site")
+    (folder / "site/rfimlib/learning/kernel/__pycache__").touch()  # read-only, even for root
+    cache = {"XDG_CACHE_HOME": str(folder / "cache"), "HOME": str(folder)}
+    return {"cwd": folder, "env": {**os.environ, **cache, "PYTHONPATH": str(folder / "site")}}
+
+
+def test_a_read_only_install_caches_its_kernel_elsewhere(installed):
+    code = "import rfimlib as rf; rf.simulate(rf.Market(1, 0)); "
+    code += "from rfimlib.learning.kernel import loop; "
+    code += "print(rf.__file__, len(loop.play.dispatcher.stats.cache_hits))"
+    for _ in range(2):
+        where, hits = subprocess.check_output([sys.executable, "-c", code], **installed).split()
+    assert Path(where.decode()).is_relative_to(installed["cwd"]) and hits == b"1"
+
+
+@pytest.mark.browser
+def test_the_wheel_serves_the_course(installed, page):
+    with serving(**installed) as server:
+        page.goto(server.url)
+        wait_until_drawn(page)
+        expect(page.get_by_role("heading", name="Contents")).to_be_visible()
+
+
+@pytest.mark.browser
+def test_under_a_jupyter_server_as_on_binder_a_page_frees_its_kernel(installed, page):
+    with serving("lab", **installed) as server:
+        page.goto(server.url.replace("/lab/tree/", "/voila/render/"))
+        wait_until_drawn(page)
+        running = server.url.replace("/lab/tree/start.ipynb", "/api/kernels")
+        assert len(page.request.get(running).json()) == 1
+        page.goto("about:blank")
+        assert eventually(lambda: page.request.get(running).json() == [])
+
+
+@pytest.mark.browser
+def test_the_wheel_opens_a_live_explorer_in_jupyterlab(installed, page):
+    with serving("lab", **installed) as server:
+        page.goto(server.url.replace("/lab/tree/start.ipynb", "/lab/tree/explorer.ipynb"))
+        page.get_by_text("Python 3 (ipykernel) | Idle").wait_for(timeout=120_000)
+        page.get_by_role("menuitem", name="Run", exact=True).click()
+        page.get_by_text("Run All Cells", exact=True).click()
+        page.locator(".rf-panel").scroll_into_view_if_needed()
+        wait_until_drawn(page)
+        page.get_by_role("button", name="optimistic").click()
+        expect(page.locator(".rf-sentence")).to_contain_text("100% buying")
+    assert (installed["cwd"] / "rfimlib-notebooks/explorer.ipynb").exists()
