@@ -1,10 +1,9 @@
 """Learning by imitation, after Ania (2000), "Learning by Imitation when Playing the Field"."""
 
 from rfimlib.imitation.arithmetic import Bounds
-from rfimlib.imitation.bandits import Bandit, gamble
-from rfimlib.imitation.cautious import cautious
+from rfimlib.imitation.bandits import Bandit, TwoPopulationGame, gamble
 from rfimlib.imitation.chain import Chain, absorbing_states, markov_chain, next_states
-from rfimlib.imitation.classes import AllGames
+from rfimlib.imitation.classes import AllGames, SwitchingRule
 from rfimlib.imitation.criteria import (
     average_payoff_change,
     expected_improvement,
@@ -19,14 +18,11 @@ from rfimlib.imitation.dynamics import (
     simulate_two_populations,
 )
 from rfimlib.imitation.examples import bertrand, cournot, example_3_2, market
-from rfimlib.imitation.games import SymmetricGame
-from rfimlib.imitation.improving_search import Dilemma, dilemmas, find_improving_rule
-from rfimlib.imitation.increasing_search import Existence, decide_payoff_increasing
-from rfimlib.imitation.nash import nash_states
-from rfimlib.imitation.observations import SwitchingRule
+from rfimlib.imitation.games import SymmetricGame, nash_states
+from rfimlib.imitation.moves import Rule
 from rfimlib.imitation.proportionality import BanditVerdict, check_bandit_rule
 from rfimlib.imitation.rules import (
-    Rule,
+    cautious,
     dominant_rule,
     imitate_if_better,
     imitate_the_best,
@@ -39,14 +35,21 @@ from rfimlib.imitation.rules import (
     switch_at_minimum,
     switch_if_all_at_minimum,
 )
-from rfimlib.imitation.triviality import check_trivial, defeating_game
-from rfimlib.imitation.two_populations import TwoPopulationGame
+from rfimlib.imitation.search import (
+    Dilemma,
+    Existence,
+    decide_payoff_increasing,
+    dilemmas,
+    find_improving_rule,
+)
 from rfimlib.imitation.verdicts import (
     Counterexample,
     Verdict,
     check_degenerate,
     check_improving,
     check_payoff_increasing,
+    check_trivial,
+    defeating_game,
 )
 
 __all__ = [

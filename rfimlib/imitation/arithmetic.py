@@ -1,6 +1,6 @@
-"""Numbers that stay exact when they can, and the width of a tie when they cannot."""
+"""Arithmetic that stays exact for exact inputs, with a tolerance for ties between floats."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from math import fsum, gcd
@@ -9,10 +9,11 @@ from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from rfimlib._base import checks
 from rfimlib._base.checks import LARGEST, shown
-from rfimlib.imitation.limits import MAX_GRID
 
 Number: TypeAlias = Fraction | float
 Key = TypeVar("Key")
+
+Row = Sequence[Fraction | int]
 
 ZERO, ONE = Fraction(0), Fraction(1)
 ROUNDING = 1e-12
@@ -41,7 +42,7 @@ class Bounds(NamedTuple):
         return self.denoised(x - y, 1)
 
     def denoised(self, change: Number, moving: Number) -> Number:
-        """A change in payoff, made 0 if rounding explains it when only a share `moving` moves."""
+        """A change in payoff, or 0 if it is within the rounding error of a share `moving`."""
         return 0.0 if type(change) is float and abs(change) <= self.slack * moving else change
 
     def admit(self, name: str, payoff: Number) -> Number:
@@ -79,8 +80,15 @@ def total(values: Iterable[Number]) -> Number:
     return sum(terms, next(terms, ZERO))
 
 
+def sum_by_key(pairs: Iterable[tuple[Key, Fraction]]) -> dict[Key, Fraction]:
+    sums: dict[Key, Fraction] = {}
+    for key, value in pairs:
+        sums[key] = sums.get(key, ZERO) + value
+    return sums
+
+
 def weighted_sum(terms: Iterable[tuple[int, Number]], divisor: int = 1) -> Number:
-    """Σ weight·value / divisor. Fractions are reduced once, which is most of their cost."""
+    """Σ weight·value / divisor. Reducing a Fraction is slow, so it is done once, at the end."""
     top, bottom, inexact = 0, 1, []
     for weight, value in terms:
         if isinstance(value, float):
@@ -96,13 +104,13 @@ def weighted_sum(terms: Iterable[tuple[int, Number]], divisor: int = 1) -> Numbe
 
 
 def ordered(name: str, values: Any, what: str) -> Iterable[Any]:
-    """Values that come in an order of the caller's choosing."""
+    """An iterable with a definite order: sets and mappings are refused."""
     if not isinstance(values, Iterable) or isinstance(values, set | frozenset | Mapping):
         raise TypeError(f"{name} must be {what}, got {shown(values)}")
     return values
 
 
-def two(name: str, value: Any, what: str) -> tuple[Any, Any]:
+def read_pair(name: str, value: Any, what: str) -> tuple[Any, Any]:
     """The two parts of a pair."""
     items = ordered(name, value, f"a pair {what}")
     try:
@@ -113,31 +121,15 @@ def two(name: str, value: Any, what: str) -> tuple[Any, Any]:
 
 
 def read_bounds(bounds: object) -> Bounds:
-    low, high = (real("bounds", end) for end in two("bounds", bounds, "(lowest, highest)"))
+    low, high = (real("bounds", end) for end in read_pair("bounds", bounds, "(lowest, highest)"))
     if low > high:
         raise ValueError(f"bounds must be (lowest, highest) in that order, got ({low}, {high})")
     return Bounds(low, high)
 
 
-def hull(payoffs: Iterable[Number]) -> Bounds:
+def bounds_of(payoffs: Iterable[Number]) -> Bounds:
     values = list(payoffs)
     return Bounds(min(values), max(values))
-
-
-def read_grid(grid: Any, bounds: object) -> tuple[Fraction, ...]:
-    """Exact payoffs from α to ω: `grid` evenly spaced ones, or those listed and the two ends."""
-    low, high = map(as_written, read_bounds(bounds))
-    if low == high:
-        raise ValueError(f"bounds must differ, got ({low}, {high})")
-    if not isinstance(grid, Iterable):
-        steps = checks.whole("grid", grid, 2, MAX_GRID) - 1
-        return tuple(low + (high - low) * step / steps for step in range(steps + 1))
-    points = {low, high}
-    for index, point in enumerate(grid):
-        if index == MAX_GRID:
-            raise ValueError(f"grid must hold at most {MAX_GRID} payoffs, got {shown(grid)}")
-        points.add(as_written(Bounds(low, high).admit("grid", real("grid", point))))
-    return tuple(sorted(point for point in points if low <= point <= high))
 
 
 def distribution(name: str, chances: Mapping[Key, object]) -> dict[Key, Number]:
@@ -151,3 +143,34 @@ def distribution(name: str, chances: Mapping[Key, object]) -> dict[Key, Number]:
     if abs(float(mass) - 1) > SUM_TOLERANCE if inexact else mass != 1:
         raise ValueError(f"the probabilities in {name} must sum to 1, got {mass}")
     return {key: chance / mass if inexact else chance for key, chance in read.items() if chance > 0}
+
+
+def simplex(objective: Row, safe: Sequence[Row], budgets: Sequence[Row]) -> list[Fraction]:
+    """The x ≥ 0 with the largest objective·x such that safe·x ≥ 0 and budgets·x ≤ 1.
+
+    Whether a rule exists turns on an optimum of exactly 0, which a solver with tolerances cannot
+    tell from 1e-9. So this is the simplex method in Fractions, with Bland's rule against cycling.
+    The budgets must bound the objective. x = 0 is feasible, so there is no first phase.
+    """
+    rows = [[-Fraction(entry) for entry in row] + [ZERO] for row in safe]
+    rows += [[*map(Fraction, row), ONE] for row in budgets]
+    costs = [-Fraction(entry) for entry in objective] + [ZERO]
+    size = len(objective)
+    outside, basis = list(range(size)), list(range(size, size + len(rows)))
+    while gainful := [column for column in range(size) if costs[column] < 0]:
+        column = min(gainful, key=outside.__getitem__)
+        *_, leaving = min(
+            (row[-1] / row[column], basis[index], index)
+            for index, row in enumerate(rows)
+            if row[column] > 0
+        )
+        pivot = rows[leaving]
+        scale, pivot[column] = pivot[column], ONE
+        pivot[:] = [entry / scale for entry in pivot]
+        for row in (*rows, costs):
+            if row is not pivot and (factor := row[column]):
+                row[column] = ZERO
+                row[:] = [entry - factor * step for entry, step in zip(row, pivot, strict=True)]
+        outside[column], basis[leaving] = basis[leaving], outside[column]
+    values = {variable: row[-1] for variable, row in zip(basis, rows, strict=True)}
+    return [values.get(variable, ZERO) for variable in range(size)]

@@ -1,6 +1,9 @@
-"""Multi-armed bandits (section 2): action a pays x with probability P_a(x), whatever others do."""
+"""Games against nature (section 2): bandits, and two populations that each face one."""
 
-from collections.abc import Mapping
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+from itertools import product
 from typing import Any
 
 from rfimlib._base import checks
@@ -9,14 +12,17 @@ from rfimlib.imitation.arithmetic import (
     ONE,
     ZERO,
     Number,
+    bounds_of,
     distribution,
-    hull,
     read_bounds,
+    read_pair,
     real,
+    sum_by_key,
     total,
 )
-from rfimlib.imitation.limits import MAX_SAMPLES
-from rfimlib.imitation.states import Action, Actions
+from rfimlib.imitation.states import MAX_SAMPLES, MAX_STATES, Action, Actions, StateLike, within
+
+SIDES = ("rows", "columns")
 
 
 def gamble(prize: Number, chance: Number, otherwise: Number = ZERO) -> dict[Number, Number]:
@@ -50,8 +56,8 @@ class Bandit:
             lottery = {real(f"each payoff in {name}", x): chance for x, chance in entries}
             self.arms[action] = distribution(name, lottery)
             listed += lottery
-        self.bounds = hull(listed) if bounds is None else read_bounds(bounds)
-        self.payoff_range = hull(self.bounds.admit("each payoff in arms", x) for x in listed)
+        self.bounds = bounds_of(listed) if bounds is None else read_bounds(bounds)
+        self.payoff_range = bounds_of(self.bounds.admit("each payoff in arms", x) for x in listed)
         self.means = {a: total(x * p for x, p in arm.items()) for a, arm in self.arms.items()}
 
     def __repr__(self) -> str:
@@ -60,3 +66,54 @@ class Bandit:
             for action, arm in self.arms.items()
         )
         return f"<bandit: {'; '.join(arms)}>"
+
+
+class TwoPopulationGame:
+    """`payoff(row, column)`, or a table keyed by `(row, column)`, gives both players' payoffs.
+
+    The populations share `bounds`, which default to the lowest and highest payoff.
+    """
+
+    def __init__(
+        self,
+        rows: Iterable[Action],
+        columns: Iterable[Action],
+        payoff: Callable[[Action, Action], object] | Mapping[Any, object],
+        bounds: tuple[Number, Number] | None = None,
+    ) -> None:
+        self.actions = (Actions(rows, "rows"), Actions(columns, "columns"))
+        rows, columns = self.actions
+        within("rows times columns", len(rows) * len(columns), MAX_STATES)
+        cells = list(product(rows, columns))
+        if callable(payoff):
+            payoff = {cell: payoff(*cell) for cell in cells}
+        if not isinstance(payoff, Mapping):
+            raise TypeError(f"payoff must be a function or a table, got {shown(payoff)}")
+        if odd := set(payoff) ^ set(cells):
+            raise ValueError(
+                f"payoff must have one entry for each (row, column), got a mismatch at {shown(odd)}"
+            )
+        table = {
+            cell: [real("payoff", x) for x in read_pair("each payoff", pair, "(row's, column's)")]
+            for cell, pair in payoff.items()
+        }
+        extremes = bounds_of(x for pair in table.values() for x in pair)
+        self.bounds = extremes if bounds is None else read_bounds(bounds)
+        for end in extremes:
+            self.bounds.admit("each payoff", end)
+        self.payoffs = (
+            [[table[row, column][0] for column in columns] for row in rows],
+            [[table[row, column][1] for row in rows] for column in columns],
+        )
+        """For each population, the payoff of each own action against each of the other's."""
+
+    def bandit(self, side: str, opponents: StateLike) -> Bandit:
+        """What the "rows" or the "columns" face while the other population keeps its state."""
+        own = SIDES.index(checks.one_of("side", side, SIDES))
+        state = self.actions[1 - own].state("opponents", opponents)
+        size = sum(count for _, count in state)
+        arms = {
+            action: sum_by_key((payoffs[other], ONE * count / size) for other, count in state)
+            for action, payoffs in zip(self.actions[own], self.payoffs[own], strict=True)
+        }
+        return Bandit(arms, self.bounds)

@@ -3,9 +3,13 @@
 With probability `mistakes` a player instead picks uniformly among all actions.
 """
 
+from __future__ import annotations
+
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from fractions import Fraction
 from math import log
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -13,12 +17,13 @@ from rfimlib._base import checks
 from rfimlib._base.checks import Floats
 from rfimlib.imitation.arithmetic import Number, as_written, real
 from rfimlib.imitation.games import SymmetricGame
-from rfimlib.imitation.limits import MAX_CHAIN_STATES, within
-from rfimlib.imitation.moves import moves_at, read_rule
-from rfimlib.imitation.reduction import long_run
-from rfimlib.imitation.rules import Rule
-from rfimlib.imitation.states import Profile, State, StateLike
-from rfimlib.imitation.transitions import Transition, affordable, stays
+from rfimlib.imitation.moves import Rule, Transition, moves_at, read_rule, stays, within_budget
+from rfimlib.imitation.states import Profile, State, StateLike, within
+
+MAX_CHAIN_STATES = 2_000
+
+LongRun: TypeAlias = tuple[list[list[int]], Floats, Floats]
+"""The recurrent classes, their stationary distributions, and each state's chance of each."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,7 +62,7 @@ def next_states(
 ) -> dict[Profile, Number]:
     """One row of the chain: in Fractions, unless the rule or `mistakes` gives floats."""
     chance = _read(game, rule, mistakes)
-    [transition] = affordable([_transition(game, rule, game.read(state), chance)])
+    [transition] = within_budget([_transition(game, rule, game.read(state), chance)])
     weights = transition.weights()
     cases = sum(weights.values())
     exact = transition.exact and isinstance(chance, Fraction)
@@ -82,14 +87,14 @@ def markov_chain(game: SymmetricGame, rule: Rule, mistakes: Number = 0) -> Chain
     chance = _read(game, rule, mistakes)
     within("the number of states in a chain", game.n_states, MAX_CHAIN_STATES)
     index = {state: place for place, state in enumerate(game.states())}
-    transitions = affordable(_transition(game, rule, state, chance) for state in index)
+    transitions = within_budget(_transition(game, rule, state, chance) for state in index)
     matrix, logs = np.zeros((len(index),) * 2), np.full((len(index),) * 2, -np.inf)
     for row, transition in enumerate(transitions):
         weights = transition.weights()
         cases, columns = sum(weights.values()), [index[state] for state in weights]
         matrix[row, columns] = [weight / cases for weight in weights.values()]
         logs[row, columns] = np.array([log(weight) for weight in weights.values()]) - log(cases)
-    classes, stationary, absorption = long_run(logs)
+    classes, stationary, absorption = gth_solve(logs)
     states = tuple(map(game.actions.profile, index))
     recurrent = tuple(tuple(states[place] for place in members) for members in classes)
     for array in (matrix, stationary, absorption):
@@ -106,3 +111,75 @@ def _read(game: SymmetricGame, rule: Rule, mistakes: object) -> Number:
 def _transition(game: SymmetricGame, rule: Rule, state: State, mistakes: Number) -> Transition:
     moves = moves_at(game, rule, state, game.bounds)
     return Transition(state, moves, as_written(mistakes), len(game.actions))
+
+
+class Scale(NamedTuple):
+    """Arithmetic on probabilities, as they are or as logarithms."""
+
+    zero: float
+    one: float
+    add: np.ufunc
+    times: np.ufunc
+    over: np.ufunc
+    plain: Callable[[Floats], Floats]
+
+
+LINEAR = Scale(0, 1, np.add, np.multiply, np.divide, np.positive)
+LOGARITHMIC = Scale(-np.inf, 0, np.logaddexp, np.add, np.subtract, np.exp)
+
+
+def gth_solve(logs: Floats) -> LongRun:
+    """Solve a chain, given as logarithms, by Grassmann–Taksar–Heyman state reduction.
+
+    Removing state k leaves P′_ij = P_ij + P_ik·P_kj/s_k, where s_k = Σ_(j≠k) P_kj, and its
+    stationary weight is w_k = Σ_i w_i·P_ik/s_k. Nothing is subtracted, so rare transitions keep
+    their relative accuracy. A state with s_k = 0 stays: it is the last of a recurrent class.
+    """
+    try:
+        with np.errstate(under="raise", over="raise"):
+            return _reduce(np.exp(logs), LINEAR)
+    except FloatingPointError:
+        # Slower, but no probability is too small.
+        with np.errstate(under="ignore"):
+            return _reduce(logs.copy(), LOGARITHMIC)
+
+
+def _block(rows: Any, columns: Any) -> Any:
+    """An index for a submatrix: slices if it has no gaps, as they are much quicker."""
+    if all(len(index) and index[-1] - index[0] < len(index) for index in (rows, columns)):
+        return slice(rows[0], rows[-1] + 1), slice(columns[0], columns[-1] + 1)
+    return np.ix_(rows, columns)
+
+
+def _reduce(matrix: Floats, scale: Scale) -> LongRun:
+    zero, one, add, times, over, plain = scale
+    size = len(matrix)
+    remaining = np.ones(size, bool)
+    removed = []
+    for state in range(size):
+        remaining[state] = False
+        exits = np.flatnonzero(remaining & (matrix[state] > zero))
+        if not exits.size:
+            remaining[state] = True
+            continue
+        entries = np.flatnonzero(remaining & (matrix[:, state] > zero))
+        outflow = add.reduce(matrix[state, exits])
+        onward, inward = over(matrix[state, exits], outflow), matrix[entries, state]
+        block, detours = _block(entries, exits), times.outer(inward, onward)
+        matrix[block] = add(matrix[block], detours, out=detours)
+        removed.append((state, entries, over(inward, outflow), exits, onward))
+
+    last = np.flatnonzero(remaining)
+    weights = np.where(remaining, float(one), zero)
+    endings = np.zeros((size, last.size))
+    endings[last, np.arange(last.size)] = 1
+    for state, entries, inward, exits, onward in reversed(removed):
+        weights[state] = add.reduce(times(weights[entries], inward))
+        endings[state] = plain(onward) @ endings[exits]
+
+    classes = [np.flatnonzero((weights > zero) & (ending > 0.5)) for ending in endings.T]
+    stationary = np.zeros((last.size, size))
+    for row, members in zip(stationary, classes, strict=True):
+        row[members] = plain(over(weights[members], weights[members].max()))
+        row /= row.sum()
+    return [members.tolist() for members in classes], stationary, endings

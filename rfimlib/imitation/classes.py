@@ -1,24 +1,60 @@
-"""Classes of games: a finite list, or all of G(n, A, [α, ω]) as seen on a grid of payoffs.
+"""Classes of games, and what a rule can observe in them.
 
+A class is a finite list, or all of G(n, A, [α, ω]) as seen on a grid of payoffs.
 A rule sees one state and its payoffs. Among the games that show it those, both criteria are
 lowest in the one that pays α at every other state, and highest in the one that pays ω.
 """
 
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import islice, product
-from typing import TypeAlias
+from itertools import islice, pairwise, product
+from typing import Any, TypeAlias
 
 from rfimlib._base import checks
 from rfimlib._base.checks import shown
-from rfimlib.imitation.arithmetic import Bounds, Number, read_grid
+from rfimlib.imitation.arithmetic import ONE, Bounds, Number, as_written, read_bounds, real
 from rfimlib.imitation.criteria import shared_bounds
 from rfimlib.imitation.games import Formula, Payoffs, SymmetricGame
-from rfimlib.imitation.limits import MAX_PLAYERS, MAX_STATES, within
-from rfimlib.imitation.states import Action, Actions, State, all_states, count_labelled, enumerable
+from rfimlib.imitation.moves import Choice, Outcome
+from rfimlib.imitation.states import (
+    MAX_PLAYERS,
+    MAX_STATES,
+    Action,
+    Actions,
+    Profile,
+    State,
+    all_states,
+    count_labelled,
+    enumerable,
+    expand_counts,
+    within,
+)
 
 Grid: TypeAlias = tuple[Fraction, ...] | None
+MAX_GRID = 101
+MAX_GAMES = 100
+"""Games in a class that is searched for a rule."""
+
+
+def read_grid(grid: Any, bounds: object) -> tuple[Fraction, ...]:
+    """Exact payoffs from α to ω: `grid` evenly spaced ones, or those listed and the two ends."""
+    low, high = map(as_written, read_bounds(bounds))
+    if low == high:
+        raise ValueError(f"bounds must differ, got ({low}, {high})")
+    if not isinstance(grid, Iterable):
+        steps = checks.whole("grid", grid, 2, MAX_GRID) - 1
+        return tuple(low + (high - low) * step / steps for step in range(steps + 1))
+    points = {low, high}
+    for index, point in enumerate(grid):
+        if index == MAX_GRID:
+            raise ValueError(f"grid must hold at most {MAX_GRID} payoffs, got {shown(grid)}")
+        points.add(as_written(Bounds(low, high).admit("grid", real("grid", point))))
+    return tuple(sorted(point for point in points if low <= point <= high))
 
 
 def flat_game(
@@ -97,3 +133,87 @@ def read_class(games: Games, bounds: object) -> GameClass:
     if bounds is not None:
         raise ValueError(f"bounds must be None with AllGames, which has its own, got {bounds}")
     return GameClass(games, games.bounds, games.grid)
+
+
+def above_minimum(game: SymmetricGame, state: State, bounds: Bounds) -> set[int]:
+    """The actions in use that earn more than α."""
+    return {a for a, x in game.payoffs_at(state).items() if not bounds.tied(x, bounds.low)}
+
+
+@dataclass(frozen=True)
+class SwitchingRule:
+    """At `state` with `payoffs`, players move as `moves` says for their action. Else they stay."""
+
+    state: Profile
+    payoffs: dict[Action, Number]
+    moves: dict[Action, Choice]
+    bounds: Bounds
+
+    def __call__(self, own: Outcome, others: Iterable[Outcome], bounds: object) -> Choice:
+        seen = [own, *others]
+        if Counter(action for action, _ in seen) == Counter(self.state) and all(
+            self.bounds.tied(payoff, self.payoffs[action]) for action, payoff in seen
+        ):
+            return dict(self.moves[own[0]])
+        return {own[0]: ONE}
+
+
+@dataclass(frozen=True)
+class Observation:
+    """A state and its payoffs, with each game that shows them and the state in its own order."""
+
+    cases: list[tuple[SymmetricGame, State]]
+    exposed: set[Action]
+    """The actions that earn more than α."""
+    bounds: Bounds
+
+    @property
+    def counts(self) -> dict[Action, int]:
+        game, state = self.cases[0]
+        return {game.actions[action]: count for action, count in state}
+
+    @property
+    def profile(self) -> Profile:
+        return expand_counts(self.counts.items())
+
+    @property
+    def payoffs(self) -> dict[Action, Number]:
+        return self.cases[0][0].payoffs(self.counts)
+
+    @property
+    def options(self) -> list[Action]:
+        """The actions that exist in whichever of the games is being played."""
+        games = [game for game, _ in self.cases]
+        return [a for a in games[0].actions if all(a in g.actions.positions for g in games)]
+
+    def gain(self, after: Number, before: Number) -> Fraction:
+        """after − before as a Fraction. Floats get an allowance, so that a tie is never a loss."""
+        gain = after - before
+        return Fraction(gain + self.bounds.slack / 2) if isinstance(gain, float) else gain
+
+
+def searchable(games: object) -> list[SymmetricGame]:
+    members = finite_class(games)
+    within("the number of games", len(members), MAX_GAMES)
+    return members
+
+
+def observations(games: list[SymmetricGame], bounds: object) -> list[Observation]:
+    """Every observation at which somebody earns more than α. Each constrains a rule separately."""
+    limits = shared_bounds(games, bounds)
+    cases = [(game, state) for game in games for state in game.states()]
+    levels = sorted({x for game, state in cases for x in game.payoffs_at(state).values()})
+    # Payoffs that differ only by rounding count as one, so that no rule can tell games apart by it.
+    tops = [x for x, y in pairwise(levels) if not limits.tied(x, y)]
+    level = {x: bisect_left(tops, x) for x in levels}
+    alike: dict[object, list[tuple[SymmetricGame, State]]] = {}
+    for game, state in cases:
+        payoffs = game.payoffs_at(state)
+        key = frozenset((game.actions[a], count, level[payoffs[a]]) for a, count in state)
+        alike.setdefault(key, []).append((game, state))
+    found = []
+    for shared in alike.values():
+        game, state = shared[0]
+        if exposed := above_minimum(game, state, limits):
+            found.append(Observation(shared, {game.actions[a] for a in exposed}, limits))
+    return found

@@ -12,6 +12,8 @@ In a bandit, with shares p and mean payoffs π_a, they are Σ_ab flow(a→b)·(�
 Σ_b (p′_b − p_b)·π_b, which are the same sum in two orders.
 """
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from typing import Any
 
@@ -20,14 +22,27 @@ from numpy.typing import NDArray
 
 from rfimlib._base import checks
 from rfimlib._base.checks import shown
-from rfimlib.imitation.arithmetic import ONE, Bounds, Number, hull, read_bounds, total, weighted_sum
+from rfimlib.imitation.arithmetic import (
+    ONE,
+    Bounds,
+    Number,
+    bounds_of,
+    read_bounds,
+    total,
+    weighted_sum,
+)
 from rfimlib.imitation.bandits import Bandit
 from rfimlib.imitation.games import SymmetricGame
-from rfimlib.imitation.moves import Moves, moves_at, read_rule
-from rfimlib.imitation.rules import Rule
-from rfimlib.imitation.sampling import Sampler
+from rfimlib.imitation.moves import (
+    Moves,
+    Rule,
+    Sampler,
+    Transition,
+    moves_at,
+    read_rule,
+    within_budget,
+)
 from rfimlib.imitation.states import Action, State, StateLike
-from rfimlib.imitation.transitions import Transition, affordable
 
 
 def expected_improvement(
@@ -53,7 +68,7 @@ def average_payoff_change(
     """The expected change in the average payoff when everybody follows the rule (eq. 2)."""
     counts, limits = _read(game, rule, state, bounds)
     if isinstance(game, SymmetricGame):
-        [transition] = affordable([Transition(counts, moves_at(game, rule, counts, limits))])
+        [transition] = within_budget([Transition(counts, moves_at(game, rule, counts, limits))])
         return payoff_change(game, counts, transition, limits)
     flows, means = _flows(game, rule, counts, limits)
     return limits.denoised((flows.sum(axis=0) - flows.sum(axis=1)) @ means, flows.sum())
@@ -99,7 +114,7 @@ def payoff_change(
 def shared_bounds(games: Sequence[SymmetricGame | Bandit], bounds: object) -> Bounds:
     """The bounds given, which must hold every payoff, or else the widest of the games' own."""
     if bounds is None:
-        return hull(end for game in games for end in game.bounds)
+        return bounds_of(end for game in games for end in game.bounds)
     limits = read_bounds(bounds)
     for game in games:
         if not limits.low <= game.bounds.low <= game.bounds.high <= limits.high:
@@ -108,10 +123,10 @@ def shared_bounds(games: Sequence[SymmetricGame | Bandit], bounds: object) -> Bo
     return limits
 
 
-def read_state(game: object, state: StateLike, name: str) -> State:
-    if isinstance(game, SymmetricGame):
+def read_state(game: object, state: StateLike, name: str, any_size: bool = False) -> State:
+    if isinstance(game, SymmetricGame) and not any_size:
         return game.read(state, name)
-    if isinstance(game, Bandit):
+    if isinstance(game, SymmetricGame | Bandit):
         return game.actions.state(name, state)
     raise TypeError(f"game must be a SymmetricGame or a Bandit, got {shown(game)}")
 

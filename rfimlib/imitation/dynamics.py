@@ -1,17 +1,9 @@
-"""Populations over time: seeded simulations, and their limit for infinitely many agents.
+"""Populations over time: seeded simulations, and their limit for infinitely many agents."""
 
-For the proportional rules the limit is the discrete replicator equation (section 2)
-
-    p′_a = p_a + r·p_a·(π_a − π̄),
-
-with r = θ for proportional imitation, r = 1/(ω − α) for proportional observation, and
-r = (1 − (1 − q̄)ᵏ)/(π̄ − α) for k observations in turn, where q̄ = (π̄ − α)/(ω − α). As k grows
-that tends to Maynard Smith's r = 1/(π̄ − α).
-"""
+from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,17 +11,14 @@ from numpy.typing import NDArray
 from rfimlib._base import checks
 from rfimlib._base.checks import Floats
 from rfimlib._base.limits import MAX_PERIODS
-from rfimlib._base.streams import Purpose, Rng, Stream, seed_from
-from rfimlib.imitation.arithmetic import Number, real, two
-from rfimlib.imitation.bandits import Bandit
+from rfimlib._base.streams import Rng
+from rfimlib.imitation.arithmetic import Number, read_pair
+from rfimlib.imitation.bandits import Bandit, TwoPopulationGame
 from rfimlib.imitation.criteria import read_state
 from rfimlib.imitation.games import SymmetricGame
-from rfimlib.imitation.limits import MAX_RECORD, within
-from rfimlib.imitation.motion import Amounts, Motion, Scatter, Step
-from rfimlib.imitation.moves import read_rule
-from rfimlib.imitation.rules import Rule
-from rfimlib.imitation.states import Action, Actions, State, StateLike
-from rfimlib.imitation.two_populations import TwoPopulationGame
+from rfimlib.imitation.moves import Rule
+from rfimlib.imitation.revision import Amounts, Step, expected, iterate, sampled
+from rfimlib.imitation.states import MAX_RECORD, Action, Actions, State, StateLike, within
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,9 +52,9 @@ def simulate(
 ) -> Run:
     """Everybody follows the rule each period, or with probability `mistakes` picks any action."""
     state = read_state(game, start, "start")
-    seed, motion = _drawn(rule, mistakes, rng)
+    seed, revision = sampled(rule, mistakes, rng)
     _check_length(periods, [game.actions])
-    step = motion.in_bandit(game) if isinstance(game, Bandit) else motion.in_game(game)
+    step = revision.in_bandit(game) if isinstance(game, Bandit) else revision.in_game(game)
     return _runs(step, [game.actions], [state], periods, seed)[0]
 
 
@@ -81,10 +70,11 @@ def replicator(
     In a game of up to 100 players it is matched at random into groups of that size each period.
     In a larger one everybody plays against the shares, at the nearest whole numbers of players.
     """
-    state = _read_shares(game, start)
-    motion = _motion(rule, mistakes, _mean)
+    # Only the shares matter, so the start need not have as many players as the game.
+    state = read_state(game, start, "start", any_size=True)
+    revision = expected(rule, mistakes)
     _check_length(periods, [game.actions])
-    step = motion.in_bandit(game) if isinstance(game, Bandit) else motion.in_limit(game)
+    step = revision.in_bandit(game) if isinstance(game, Bandit) else revision.in_limit(game)
     return _paths(step, [game.actions], [state], periods)[0]
 
 
@@ -98,8 +88,8 @@ def simulate_two_populations(
 ) -> tuple[Run, ...]:
     """The rows' run and the columns' run, when both learn at once."""
     states = _read_both(game, start, periods)
-    seed, motion = _drawn(rule, mistakes, rng)
-    return _runs(motion.between(game), game.actions, states, periods, seed)
+    seed, revision = sampled(rule, mistakes, rng)
+    return _runs(revision.between(game), game.actions, states, periods, seed)
 
 
 def replicator_two_populations(
@@ -111,14 +101,7 @@ def replicator_two_populations(
 ) -> tuple[Path, ...]:
     """The paths that `simulate_two_populations` approaches as both populations grow."""
     states = _read_both(game, start, periods)
-    return _paths(_motion(rule, mistakes, _mean).between(game), game.actions, states, periods)
-
-
-def _read_shares(game: SymmetricGame | Bandit, start: StateLike) -> State:
-    """A population that is matched at random need not be the size of one group."""
-    if isinstance(game, SymmetricGame):
-        return game.actions.state("start", start)
-    return read_state(game, start, "start")
+    return _paths(expected(rule, mistakes).between(game), game.actions, states, periods)
 
 
 def _check_length(periods: int, sides: Sequence[Actions]) -> None:
@@ -129,40 +112,8 @@ def _check_length(periods: int, sides: Sequence[Actions]) -> None:
 def _read_both(game: TwoPopulationGame, start: object, periods: int) -> list[State]:
     sides = checks.instance("game", game, TwoPopulationGame).actions
     _check_length(periods, sides)
-    both = two("start", start, "(rows' state, columns' state)")
+    both = read_pair("start", start, "(rows' state, columns' state)")
     return [actions.state("start", state) for actions, state in zip(sides, both, strict=True)]
-
-
-def _motion(rule: Rule, mistakes: object, scatter: Scatter) -> Motion:
-    return Motion(read_rule(rule), float(real("mistakes", mistakes, 0, 1)), scatter)
-
-
-def _mean(shares: Amounts, chances: Floats) -> Amounts:
-    following: Amounts = shares @ chances
-    return following / float(following.sum())
-
-
-def _drawn(rule: Rule, mistakes: object, rng: Rng) -> tuple[int, Motion]:
-    seed = seed_from(rng)
-    bits = Stream(seed, Purpose.NOISE).generator(0).bit_generator
-    return seed, _motion(rule, mistakes, partial(_multinomials, np.random.RandomState(bits)))
-
-
-def _multinomials(random: np.random.RandomState, counts: Amounts, chances: Floats) -> Amounts:
-    """The sum of a multinomial draw for each row.
-
-    Both of NumPy's multinomials changed in its release 2.5, but RandomState's binomial is frozen.
-    """
-    totals, binomial = [0] * chances.shape[1], random.binomial
-    for left, row in zip(counts.tolist(), chances[:, :-1].tolist(), strict=True):
-        rest = 1.0
-        for column, chance in enumerate(row):
-            if left and chance:
-                drawn = binomial(left, chance / rest if chance < rest else 1.0)
-                totals[column] += drawn
-                left, rest = left - drawn, rest - chance
-        totals[-1] += left
-    return np.array(totals)
 
 
 def _counts(sides: Sequence[Actions], states: Sequence[State]) -> list[Amounts]:
@@ -172,21 +123,10 @@ def _counts(sides: Sequence[Actions], states: Sequence[State]) -> list[Amounts]:
     ]
 
 
-def _history(step: Step, populations: list[Amounts], periods: int) -> list[tuple[Amounts, Floats]]:
-    length = int(periods) + 1
-    records = [(np.empty((length, len(p)), p.dtype), np.empty(length)) for p in populations]
-    for period in range(length):
-        for side, (average, following) in enumerate(step(populations)):
-            amounts, averages = records[side]
-            amounts[period], averages[period] = populations[side], average
-            populations[side] = following
-    return records
-
-
 def _runs(
     step: Step, sides: Sequence[Actions], states: Sequence[State], periods: int, seed: int
 ) -> tuple[Run, ...]:
-    records = _history(step, _counts(sides, states), periods)
+    records = iterate(step, _counts(sides, states), periods)
     return tuple(
         Run(actions, counts / counts[0].sum(), averages, counts, seed)
         for actions, (counts, averages) in zip(sides, records, strict=True)
@@ -196,5 +136,5 @@ def _runs(
 def _paths(
     step: Step, sides: Sequence[Actions], states: Sequence[State], periods: int
 ) -> tuple[Path, ...]:
-    records = _history(step, [counts / counts.sum() for counts in _counts(sides, states)], periods)
+    records = iterate(step, [counts / counts.sum() for counts in _counts(sides, states)], periods)
     return tuple(Path(actions, *record) for actions, record in zip(sides, records, strict=True))

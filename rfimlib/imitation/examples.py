@@ -1,13 +1,22 @@
 """Ready-made games."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable
 from functools import lru_cache
 
 from rfimlib._base.checks import shown
 from rfimlib.imitation.arithmetic import ZERO, Number, real, total
 from rfimlib.imitation.games import Formula, Payoffs, SymmetricGame
-from rfimlib.imitation.limits import MAX_ACTIONS, MAX_RECORD, MAX_STATES, within
-from rfimlib.imitation.states import Action, Actions, State
+from rfimlib.imitation.states import (
+    MAX_ACTIONS,
+    MAX_RECORD,
+    MAX_STATES,
+    Action,
+    Actions,
+    State,
+    within,
+)
 
 
 def _function(name: str, value: object) -> None:
@@ -57,7 +66,7 @@ def cournot(
     _function("price", price)
     actions, cost = Actions(quantities, "quantities"), real("cost", cost)
     levels = [real("quantities", quantity, low=0) for quantity in actions]
-    # Integers add faster than Fractions, and suit any `price`.
+    # Integers add faster than Fractions, and any `price` function accepts them.
     sizes = [int(q) if not isinstance(q, float) and q.denominator == 1 else q for q in levels]
 
     @lru_cache(MAX_STATES)
@@ -71,7 +80,7 @@ def cournot(
     def extremes() -> list[Number]:
         rivals: set[Number] = {0}
         for _ in range(n_players - 1):
-            # Each further firm costs at least as many sums, so a refusal comes early.
+            # The totals only grow, so this estimate refuses a large game before the work is done.
             sums = n_players * len(rivals) * len(sizes)
             within("firms times quantities times totals", sums, MAX_RECORD, "; pass bounds=")
             rivals = {supply + size for supply in rivals for size in sizes}

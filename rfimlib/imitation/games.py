@@ -1,15 +1,18 @@
 """Symmetric n-player games (section 3.1): payoffs π(own action, the others' actions) in [α, ω]."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, TypeAlias
 
 from rfimlib._base import checks
 from rfimlib._base.checks import shown
-from rfimlib.imitation.arithmetic import Bounds, Number, hull, read_bounds, real, weighted_sum
-from rfimlib.imitation.limits import MAX_KEPT, MAX_PLAYERS, MAX_STATES
+from rfimlib.imitation.arithmetic import Bounds, Number, bounds_of, read_bounds, real, weighted_sum
 from rfimlib.imitation.states import (
+    MAX_PLAYERS,
+    MAX_STATES,
     Action,
     Actions,
     Profile,
@@ -26,6 +29,8 @@ Payoffs: TypeAlias = dict[int, Number]
 
 CHECKED_AT_ONCE = 1_000
 """In a game with more states, a payoff is checked against the bounds when it is first needed."""
+MAX_CACHED = 1_000_000
+"""Payoffs that a game caches."""
 
 
 @dataclass(frozen=True)
@@ -57,7 +62,7 @@ class SymmetricGame:
         self._declared = None if bounds is None else read_bounds(bounds)
         self._payoffs: dict[State, Payoffs] = {}
         self._averages: dict[State, Number] = {}
-        self._most_kept = min(MAX_STATES, MAX_KEPT // min(self.n_players, len(self.actions)))
+        self._cache_size = min(MAX_STATES, MAX_CACHED // min(self.n_players, len(self.actions)))
         if isinstance(payoff, Formula):
             self._formula = payoff
             return
@@ -80,7 +85,7 @@ class SymmetricGame:
     @cached_property
     def payoff_range(self) -> Bounds:
         """The lowest and highest payoff."""
-        return hull(self._formula.extremes())
+        return bounds_of(self._formula.extremes())
 
     @property
     def bounds(self) -> Bounds:
@@ -108,7 +113,7 @@ class SymmetricGame:
 
     def payoffs_at(self, state: State) -> Payoffs:
         if (payoffs := self._payoffs.get(state)) is None:
-            if len(self._payoffs) == self._most_kept:
+            if len(self._payoffs) == self._cache_size:
                 self._payoffs.clear()
                 self._averages.clear()
             payoffs = self._payoffs[state] = self.computed_at(state)
@@ -164,3 +169,22 @@ class SymmetricGame:
                 missing = shown(self.actions.profile(state))
                 raise ValueError(f"payoff must have an entry for every state, and lacks {missing}")
         return rows
+
+
+def nash_states(game: SymmetricGame) -> list[Profile]:
+    """Every pure Nash equilibrium, once, with its actions in the game's order."""
+    states = checks.instance("game", game, SymmetricGame).states()
+    tied = game.bounds.tied
+
+    @cache
+    def best_against(others: State) -> Number:
+        return max(game.payoff_after(others, None, action) for action in range(len(game.actions)))
+
+    return [
+        game.actions.profile(state)
+        for state in states
+        if all(
+            tied(payoff, best_against(moved(state, action, None)))
+            for action, payoff in game.payoffs_at(state).items()
+        )
+    ]

@@ -8,19 +8,20 @@ defeated by any two lotteries of equal mean with E[N] ≠ 0, once the favoured o
 worse. If E[N] = 0 for lotteries that span those of each of three means, N is θ·(y − x).
 """
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import combinations, product
 from typing import TypeAlias
 
-from rfimlib.imitation.arithmetic import ONE, ROUNDING, ZERO, Bounds, Number, read_grid, total
+from rfimlib.imitation.arithmetic import ONE, ROUNDING, ZERO, Bounds, Number, sum_by_key, total
 from rfimlib.imitation.bandits import Bandit
+from rfimlib.imitation.classes import read_grid
 from rfimlib.imitation.criteria import expected_improvement
-from rfimlib.imitation.limits import MAX_RESPONSES, within
-from rfimlib.imitation.moves import Move, ask, read_rule
-from rfimlib.imitation.rules import Rule, TallyRule
-from rfimlib.imitation.states import Action, Actions
+from rfimlib.imitation.moves import Move, Rule, TallyRule, ask, read_rule
+from rfimlib.imitation.states import MAX_RESPONSES, Action, Actions, within
 from rfimlib.imitation.verdicts import Counterexample, Verdict
 
 Lottery: TypeAlias = dict[Fraction, Fraction]
@@ -43,7 +44,8 @@ def check_bandit_rule(
     grid: int | Iterable[Number] = 11,
 ) -> BanditVerdict:
     """Check a rule against theorem 2.1 on a grid of payoffs; if it fails, a bandit defeats it."""
-    if isinstance(read_rule(rule), TallyRule) and getattr(rule, "draws", 0) > 1:
+    read_rule(rule)
+    if isinstance(rule, TallyRule) and rule.draws > 1:
         raise ValueError(f"rule must draw one role model for theorem 2.1 to apply, got {rule}")
     arms, points = Actions(actions), read_grid(grid, bounds)
     within("(actions times grid payoffs) squared", (len(arms) * len(points)) ** 2, MAX_RESPONSES)
@@ -79,40 +81,36 @@ def check_bandit_rule(
             for (x, y), move in table[a, b].items()
         }
         rate = rates[arms[a], arms[b]] = net[low, high] / (high - low)
-        if rate < 0 or not all(_nil(flow - rate * (y - x)) for (x, y), flow in net.items()):
+        if rate < 0 or not all(_is_zero(flow - rate * (y - x)) for (x, y), flow in net.items()):
             for first, second in _misleading(net, points):
                 if (verdict := defeat(a, b, first, second)) is not None:
                     return verdict
-    dominant = all(_nil(rate * (high - low) - 1) for rate in rates.values())
+    dominant = all(_is_zero(rate * (high - low) - 1) for rate in rates.values())
     return BanditVerdict(True, None, points, rates, dominant)
 
 
-def _nil(chance: Number) -> bool:
+def _is_zero(chance: Number) -> bool:
     return abs(chance) <= ROUNDING if isinstance(chance, float) else chance == 0
 
 
 def _mixture(parts: Iterable[tuple[Fraction, Lottery]]) -> Lottery:
-    mixed: Lottery = {}
-    for weight, lottery in parts:
-        for payoff, chance in lottery.items():
-            mixed[payoff] = mixed.get(payoff, ZERO) + weight * chance
-    return mixed
+    return sum_by_key((x, weight * p) for weight, lottery in parts for x, p in lottery.items())
 
 
 def _equal_means(points: Points) -> Iterator[tuple[Lottery, Lottery]]:
     """Pairs of lotteries with one mean strictly between the bounds, the simplest first."""
     low, high = points[0], points[-1]
 
-    def gamble(mean: Fraction) -> Lottery:
+    def extremes(mean: Fraction) -> Lottery:
         return {low: (high - mean) / (high - low), high: (mean - low) / (high - low)}
 
     for x in points[1:-1]:
-        yield {x: ONE}, gamble(x)
-        yield gamble(x), {x: ONE}
+        yield {x: ONE}, extremes(x)
+        yield extremes(x), {x: ONE}
     for quarters in (2, 1, 3):
         mean = low + (high - low) * quarters / 4
         spanning = [
-            _mixture([(ONE / 4, {x: ONE}), (ONE * 3 / 4, gamble((4 * mean - x) / 3))])
+            _mixture([(ONE / 4, {x: ONE}), (ONE * 3 / 4, extremes((4 * mean - x) / 3))])
             for x in points
         ]
         yield from product(spanning, repeat=2)
@@ -126,7 +124,7 @@ def _misleading(net: Net, points: Points) -> Iterator[tuple[Lottery, Lottery]]:
 
     yield from (({x: ONE}, {y: ONE}) for (x, y), drift in net.items() if drift * (y - x) < 0)
     for pair in _equal_means(points):
-        if _nil(drift := flow(*pair)):
+        if _is_zero(drift := flow(*pair)):
             continue
         favoured, worse, share = int(drift > 0), list(pair), ONE
         while share == 1 or flow(*worse) / drift < 0.5:

@@ -1,58 +1,16 @@
-"""Behavioural rules: `rule(own, others, bounds)` returns `{action: probability}`.
+"""The library's behavioural rules. x is the player's payoff and y that of a role model."""
 
-With own payoff x, a role model's payoff y and bounds [α, ω], the probability of copying is
+from __future__ import annotations
 
-    imitate if better           1 if y > x
-    proportional imitation      θ·(y − x) if y > x; the dominant θ is 1/(ω − α)   (theorem 2.1)
-    proportional observation    q = (y − α)/(ω − α)
-
-Observing k role models in turn, an agent copies at least one with probability 1 − (1 − q̄)ᵏ,
-and the last that it copies is drawn in proportion to q.
-"""
-
-from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
 from fractions import Fraction
 from math import inf
-from typing import Any, TypeAlias
+from typing import Any
 
 from rfimlib._base import checks
 from rfimlib.imitation.arithmetic import ONE, Bounds, Number, read_bounds, real, total
-from rfimlib.imitation.limits import MAX_SAMPLES
-from rfimlib.imitation.states import Action
-
-Outcome: TypeAlias = tuple[Action, Number]
-Tally: TypeAlias = Sequence[tuple[Outcome, Any]]
-"""Each outcome seen, with a count or a share."""
-Choice: TypeAlias = dict[Action, Number]
-Rule: TypeAlias = Callable[[Outcome, tuple[Outcome, ...], Bounds], Mapping[Action, Any]]
-
-
-@dataclass(frozen=True, repr=False)
-class TallyRule:
-    """A rule that reads only how many had each outcome, so that a crowd costs it nothing."""
-
-    name: str
-    choose: Callable[[Outcome, Tally, Bounds], Choice]
-    draws: int = 0
-    """Role models that it draws with replacement; 0 if it looks at all that it is shown."""
-    linear_within: Number = 0
-    """Where payoffs differ by no more than this, its net flows depend on their means alone."""
-
-    def __call__(self, own: Outcome, others: Iterable[Outcome], bounds: object) -> Choice:
-        limits = read_bounds(bounds)
-
-        def read(outcome: Outcome) -> Outcome:
-            return outcome[0], limits.admit("payoff", real("payoff", outcome[1]))
-
-        tally = [(read(outcome), count) for outcome, count in Counter(others).items()]
-        if not tally:
-            raise ValueError("others must hold at least one (action, payoff) pair, got none")
-        return self.choose(read(own), tally, limits)
-
-    def __repr__(self) -> str:
-        return self.name
+from rfimlib.imitation.moves import Choice, Outcome, Rule, Tally, TallyRule, read_rule
+from rfimlib.imitation.states import MAX_SAMPLES, Action
 
 
 def _shares(weights: Iterable[tuple[Action, Any]]) -> Choice:
@@ -160,3 +118,24 @@ switch_at_minimum = _copying("switch_at_minimum", lambda x, y, b: int(b.tied(x, 
 """Trivially improving: copy a role model only after earning α."""
 switch_if_all_at_minimum = TallyRule("switch_if_all_at_minimum", _all_at_minimum)
 """Trivially payoff increasing: copy a role model only after everybody earned α."""
+
+
+def cautious(rule: Rule, at_most: Number, whose: str = "own", chance: Number = ONE) -> Rule:
+    """Follow `rule` with probability `chance` after a payoff of `at_most` or less; else stay.
+
+    `whose` payoff must be that low is "own" or "everybody".
+    """
+    read_rule(rule)
+    ceiling, daring = real("at_most", at_most), real("chance", chance, 0, 1)
+    checks.one_of("whose", whose, ("own", "everybody"))
+
+    def cautious_rule(own: Outcome, others: Iterable[Outcome], bounds: object) -> Choice:
+        limits, seen = read_bounds(bounds), tuple(others)
+        highest = own[1] if whose == "own" else max(payoff for _, payoff in (own, *seen))
+        if limits.gap(highest, ceiling) > 0:
+            return {own[0]: ONE}
+        choice: Choice = {action: daring * p for action, p in rule(own, seen, limits).items()}
+        choice[own[0]] = choice.get(own[0], 0) + 1 - daring
+        return {action: p for action, p in choice.items() if p}
+
+    return cautious_rule

@@ -1,8 +1,10 @@
-"""Actions, and states as counts of actions.
+"""Actions, states as counts of actions, and the limits on their sizes.
 
 Payoffs and rules ignore the players' names, so the kⁿ profiles of n players and k actions
 reduce to C(n + k − 1, n) states.
 """
+
+from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Mapping
@@ -15,7 +17,6 @@ import numpy as np
 from rfimlib._base import checks
 from rfimlib._base.checks import shown
 from rfimlib.imitation.arithmetic import ordered
-from rfimlib.imitation.limits import MAX_ACTIONS, MAX_PLAYERS, MAX_SEATS, MAX_STATES, within
 
 Action: TypeAlias = Any
 """Anything hashable."""
@@ -25,13 +26,36 @@ State: TypeAlias = tuple[tuple[int, int], ...]
 StateLike: TypeAlias = Iterable[Action] | Mapping[Action, int]
 T = TypeVar("T")
 
+MAX_PLAYERS = 10_000_000
+MAX_ACTIONS = 1_000
+MAX_SAMPLES = 1_000
+MAX_STATES = 100_000
+"""States, or observations on a grid, that one call visits."""
+MAX_PLAYER_STATES = 200_000_000
+"""States times players."""
+MAX_RESPONSES = 200_000
+"""Combinations of an agent's own result with those of its role models."""
+MAX_RECORD = 10_000_000
+"""Entries in one table, such as periods times actions."""
+
+
+class TooLargeError(ValueError):
+    """A size past its limit."""
+
+
+def within(what: str, size: int, limit: int, advice: str = "") -> None:
+    """Refuse a size past its limit."""
+    if size > limit:
+        amount = f"{size:,}" if size < 10**15 else "more than 10^15"
+        raise TooLargeError(f"{what} must be at most {limit:,}, got {amount}{advice}")
+
 
 class Actions(tuple[Action, ...]):
     """Distinct actions in a fixed order."""
 
     positions: dict[Action, int]
 
-    def __new__(cls, actions: Iterable[Action], name: str = "actions") -> "Actions":
+    def __new__(cls, actions: Iterable[Action], name: str = "actions") -> Actions:
         listed = islice(ordered(name, actions, "a string or a sequence"), MAX_ACTIONS + 1)
         self = super().__new__(cls, (a.item() if isinstance(a, np.generic) else a for a in listed))
         try:
@@ -71,7 +95,7 @@ class Actions(tuple[Action, ...]):
         return from_counts(counts.items())
 
     def _from_series(self, name: str, series: Any, n_players: int | None) -> StateLike:
-        """Numbers are counts, by action. Only under the labels 0, 1, … may they be actions."""
+        """Read a Series of numbers as counts, or as actions if it has the default index 0, 1, …"""
         if series.ndim != 1:
             raise TypeError(f"{name} must be one column of actions or of counts, got a table")
         values, labels = series.tolist(), series.index.tolist()
@@ -92,10 +116,10 @@ class Actions(tuple[Action, ...]):
         return counts.keys() <= self.positions.keys() and n_players in (None, counts.total())
 
     def profile(self, state: State) -> Profile:
-        return spelled_out((self[action], count) for action, count in state)
+        return expand_counts((self[action], count) for action, count in state)
 
 
-def spelled_out(tally: Iterable[tuple[T, int]]) -> tuple[T, ...]:
+def expand_counts(tally: Iterable[tuple[T, int]]) -> tuple[T, ...]:
     items: tuple[T, ...] = ()
     for item, count in tally:
         items += (item,) * count
@@ -133,7 +157,7 @@ def enumerable(n_players: int, n_actions: int, advice: str = "") -> int:
     size = count_states(n_players, n_actions)
     game = f"{n_players:,} players with {n_actions:,} actions"
     within(f"the number of states of {game}", size, MAX_STATES, advice)
-    within(f"states times players for {game}", size * n_players, MAX_SEATS, advice)
+    within(f"states times players for {game}", size * n_players, MAX_PLAYER_STATES, advice)
     return size
 
 

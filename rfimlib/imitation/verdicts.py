@@ -1,22 +1,18 @@
-"""A criterion over every state of a class of games (section 3.1).
+"""Checks of a rule over every state of a class of games (section 3.1)."""
 
-A rule is improving if eq. 1 is never negative, payoff increasing if eq. 2 is never negative,
-and degenerate for a criterion if it is always 0.
-"""
+from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from rfimlib._base import checks
 from rfimlib.imitation.arithmetic import Bounds, Number
 from rfimlib.imitation.bandits import Bandit
-from rfimlib.imitation.classes import Games, Grid, read_class
+from rfimlib.imitation.classes import Games, Grid, above_minimum, flat_game, read_class
 from rfimlib.imitation.criteria import improvement, payoff_change
 from rfimlib.imitation.games import SymmetricGame
-from rfimlib.imitation.moves import moves_at, read_rule
-from rfimlib.imitation.rules import Rule
+from rfimlib.imitation.moves import Rule, Transition, moves_at, read_rule, stays, within_budget
 from rfimlib.imitation.states import Profile, State
-from rfimlib.imitation.transitions import Transition, affordable
 
 IMPROVING, PAYOFF_INCREASING = CRITERIA = ("improving", "payoff increasing")
 
@@ -64,23 +60,53 @@ def check_degenerate(
     return _check(games, rule, checks.one_of("criterion", criterion, CRITERIA), bounds, zero=True)
 
 
-def first_case(
+def check_trivial(
+    games: Games, rule: Rule, criterion: str, bounds: tuple[Number, Number] | None = None
+) -> Verdict:
+    """Whether the rule is trivial at all that the games show it. If not, a game defeats it."""
+    read_rule(rule)
+    checks.one_of("criterion", criterion, CRITERIA)
+    family = read_class(games, bounds)
+    limits = family.bounds
+    traps = (
+        (flat_game(game.actions, state, game.payoffs_at(state), limits, limits.low), state)
+        for game, state in family.cases()
+        if _nontrivial(game, rule, state, criterion, limits)
+    )
+    failures = (first_failure([trap], rule, criterion, limits) for trap in traps)
+    found = next(filter(None, failures), None)
+    return Verdict(found is None, found, family.grid)
+
+
+def defeating_game(
+    games: Games, rule: Rule, criterion: str, bounds: tuple[Number, Number] | None = None
+) -> Counterexample:
+    """Build a game and state at which a non-trivial rule makes the criterion negative."""
+    verdict = check_trivial(games, rule, criterion, bounds)
+    if verdict.counterexample is None:
+        grid = verdict.grid
+        where = f"on the grid {', '.join(map(str, grid))}" if grid else "in these games"
+        raise ValueError(f"rule must be non-trivial, but is trivially {criterion} {where}")
+    return verdict.counterexample
+
+
+def first_failure(
     cases: Iterable[tuple[SymmetricGame, State]],
     rule: Rule,
     criterion: str,
     bounds: Bounds,
-    wanted: Callable[[Number], bool],
+    zero: bool = False,
 ) -> Counterexample | None:
-    """The first case at which the criterion has a wanted value."""
+    """The first case at which the criterion is negative or, with `zero`, is not 0."""
     if criterion == IMPROVING:
         values = ((g, s, improvement(g, s, moves_at(g, rule, s, bounds), bounds)) for g, s in cases)
     else:
         cases = list(cases)
-        steps = affordable(Transition(s, moves_at(g, rule, s, bounds)) for g, s in cases)
+        steps = within_budget(Transition(s, moves_at(g, rule, s, bounds)) for g, s in cases)
         pairs = zip(cases, steps, strict=True)
         values = ((g, s, payoff_change(g, s, step, bounds)) for (g, s), step in pairs)
     for game, state, value in values:
-        if wanted(value):
+        if value < 0 or (zero and value > 0):
             return Counterexample(game, game.actions.profile(state), value, bounds)
     return None
 
@@ -88,6 +114,17 @@ def first_case(
 def _check(games: Games, rule: Rule, criterion: str, bounds: object, zero: bool) -> Verdict:
     read_rule(rule)
     family = read_class(games, bounds)
-    cases = family.cases(best_too=zero)
-    found = first_case(cases, rule, criterion, family.bounds, lambda x: x != 0 if zero else x < 0)
+    found = first_failure(family.cases(best_too=zero), rule, criterion, family.bounds, zero)
     return Verdict(found is None, found, family.grid)
+
+
+def _nontrivial(
+    game: SymmetricGame, rule: Rule, state: State, criterion: str, bounds: Bounds
+) -> bool:
+    """Whether the rule moves non-trivially at this state."""
+    exposed = above_minimum(game, state, bounds)
+    moves = moves_at(game, rule, state, bounds)
+    if criterion == IMPROVING:
+        groups = zip(state, moves, strict=True)
+        return any(action in exposed and set(move) != {action} for (action, _), move in groups)
+    return bool(exposed) and not stays(state, moves)

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rfimlib import imitation as im
-from rfimlib.imitation.reduction import long_run
+from rfimlib.imitation.chain import gth_solve
 from tests.imitation import literal
 from tests.imitation.strategies import (
     cournot,
@@ -72,7 +72,7 @@ def test_logarithms_find_the_same_classes_and_endings():
     logs = np.full((4, 4), -np.inf)
     logs[0, [0, 1, 3]] = 0, rare, rare + np.log(3)
     logs[1, 2] = logs[2, 1] = logs[3, 3] = 0
-    classes, stationary, endings = long_run(logs)
+    classes, stationary, endings = gth_solve(logs)
     assert classes == [[1, 2], [3]]
     assert stationary.tolist() == [[0, 0.5, 0.5, 0], [0, 0, 0, 1]]
     assert endings[0] == pytest.approx([0.25, 0.75])

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from scipy.optimize import linprog
 
 from rfimlib import imitation as im
-from rfimlib.imitation.simplex import maximize
+from rfimlib.imitation.arithmetic import simplex
 from tests.imitation import literal
 from tests.imitation.strategies import (
     alike,
@@ -116,7 +116,7 @@ def test_existence_agrees_with_scipy(table, draws, paid_alike):
 @given(st.lists(st.lists(st.integers(-3, 3), min_size=4, max_size=4), min_size=1, max_size=5))
 def test_the_exact_simplex_agrees_with_scipy(safe):
     objective, budgets = [1, 2, 0, 1], [[1, 1, 0, 0], [0, 0, 1, 1]]
-    x = np.array(maximize(objective, safe, budgets), object)
+    x = np.array(simplex(objective, safe, budgets), object)
     limits = np.vstack([-np.array(safe), budgets]), [0] * len(safe) + [1, 1]
     assert min(x) >= 0
     assert all(limits[0] @ x <= limits[1])

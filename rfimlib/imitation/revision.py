@@ -1,49 +1,64 @@
 """One period of imitation, for a finite population and for its limit alike.
 
-Agents are counted, never listed. A `Scatter` sends the agents in each row of a matrix of
-probabilities to its columns: by a multinomial draw in a simulation, by the mean in the limit.
+Agents are counted, never listed. They move by multinomial draws in a simulation, and by the
+expected flows in the limit.
 """
+
+from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from rfimlib._base.checks import Floats
-from rfimlib.imitation.arithmetic import Bounds
-from rfimlib.imitation.bandits import Bandit
+from rfimlib._base.streams import Purpose, Rng, Stream, seed_from
+from rfimlib.imitation.arithmetic import Bounds, real
+from rfimlib.imitation.bandits import Bandit, TwoPopulationGame
 from rfimlib.imitation.games import SymmetricGame
-from rfimlib.imitation.limits import (
-    MAX_MATCHED,
-    MAX_MATCHES,
+from rfimlib.imitation.moves import (
+    Move,
+    Multinomial,
+    Rule,
+    Sampler,
+    TallyRule,
+    ask,
+    moves_at,
+    read_rule,
+)
+from rfimlib.imitation.states import (
     MAX_RECORD,
-    MIN_FIELD,
+    State,
     TooLargeError,
+    count_states,
+    from_counts,
+    moved,
     within,
 )
-from rfimlib.imitation.moves import Move, ask, moves_at
-from rfimlib.imitation.rules import Rule, TallyRule
-from rfimlib.imitation.sampling import Panels, Sampler
-from rfimlib.imitation.states import State, count_states, from_counts, moved
-from rfimlib.imitation.two_populations import TwoPopulationGame
+
+MAX_MATCHED, MIN_FIELD = 100, 20
+"""Players: the most for random matching, and the fewest for playing against the shares."""
+MAX_MATCHES = 500_000
+"""Own actions times states of the others, under random matching."""
 
 Amounts: TypeAlias = NDArray[Any]
 """The count or the share of each action."""
-Scatter: TypeAlias = Callable[[Amounts, Floats], Amounts]
+Distribute: TypeAlias = Callable[[Amounts, Floats], Amounts]
+"""Sends the agents in each row of a matrix of probabilities to its columns."""
 Step: TypeAlias = Callable[[Sequence[Amounts]], list[tuple[float, Amounts]]]
 """From each population's amounts to its average payoff and its next amounts."""
 
 
 @dataclass(frozen=True)
-class Motion:
-    """A rule, its mistakes, and the way that agents are scattered."""
+class Revision:
+    """A revision protocol: a rule and its rate of mistakes, with sampled or expected moves."""
 
     rule: Rule
     mistakes: float
-    scatter: Scatter
+    distribute: Distribute
 
     def in_game(self, game: SymmetricGame) -> Step:
         """Everybody sees everybody else."""
@@ -56,7 +71,7 @@ class Motion:
 
         def step(populations: Sequence[Amounts]) -> list[tuple[float, Amounts]]:
             average, counts, chances = at(from_counts(enumerate(populations[0].tolist())))
-            return [(average, self.scatter(counts, chances))]
+            return [(average, self.distribute(counts, chances))]
 
         return step
 
@@ -77,7 +92,7 @@ class Motion:
         def against_the_field(shares: Floats) -> Floats:
             edges = np.rint(np.cumsum(shares) * (game.n_players - 1)).astype(int)
             others = from_counts(enumerate(np.diff(edges, prepend=0).tolist()))
-            # Shares seldom come back to a state, so its payoffs are not worth keeping.
+            # Bypass the cache of payoffs: a path seldom visits a state twice.
             at = (game.computed_at(moved(others, None, a))[a] for a in range(len(shares)))
             return np.fromiter(at, float)
 
@@ -87,7 +102,7 @@ class Motion:
         """Each period the population is split at random into groups that play the game."""
         size, bounds = len(game.actions), Bounds(*map(float, game.bounds))
         within("payoffs to list", size * count_states(game.n_players - 1, size), MAX_MATCHES)
-        rivals = Panels(game.n_players - 1, size)
+        rivals = Multinomial(game.n_players - 1, size)
         table = np.array(
             [[game.payoff_after(state, None, a) for state in rivals.states] for a in range(size)],
             float,
@@ -118,7 +133,7 @@ class Motion:
             crowd = [pair for pair in zip(outcomes, shares.tolist(), strict=True) if pair[1]]
             moves = [ask(self.rule, own, crowd, bounds, game.actions) for own, _ in crowd]
             chances = self._trembling(_matrix(moves, len(shares)))
-            return [(float(shares @ payoffs), self.scatter(shares[shares > 0], chances))]
+            return [(float(shares @ payoffs), self.distribute(shares[shares > 0], chances))]
 
         return step
 
@@ -153,9 +168,9 @@ class Motion:
     ) -> tuple[float, Amounts]:
         """Everybody draws a payoff, then role models from the whole population."""
         size = amounts.sum()
-        results = self.scatter(amounts, odds)
+        results = self.distribute(amounts, odds)
         chances = self._trembling(sampler.choices(results / size))
-        return amounts @ means / size, self.scatter(results, chances)
+        return amounts @ means / size, self.distribute(results, chances)
 
     def _trembling(self, chances: Floats) -> Floats:
         if self.mistakes:
@@ -166,3 +181,54 @@ class Motion:
 
 def _matrix(moves: Sequence[Move], n_actions: int) -> Floats:
     return np.array([[move.get(a, 0) for a in range(n_actions)] for move in moves], float)
+
+
+def expected(rule: Rule, mistakes: object) -> Revision:
+    """The revision of an infinite population."""
+    return _revision(rule, mistakes, _expected)
+
+
+def sampled(rule: Rule, mistakes: object, rng: Rng) -> tuple[int, Revision]:
+    """The seed, and the revision of a finite population that draws from it."""
+    seed = seed_from(rng)
+    bits = Stream(seed, Purpose.NOISE).generator(0).bit_generator
+    return seed, _revision(rule, mistakes, partial(_multinomials, np.random.RandomState(bits)))
+
+
+def iterate(step: Step, populations: list[Amounts], periods: int) -> list[tuple[Amounts, Floats]]:
+    """Each population's amounts and average payoffs in periods 0 to `periods`."""
+    length = int(periods) + 1
+    records = [(np.empty((length, len(p)), p.dtype), np.empty(length)) for p in populations]
+    for period in range(length):
+        for side, (average, following) in enumerate(step(populations)):
+            amounts, averages = records[side]
+            amounts[period], averages[period] = populations[side], average
+            populations[side] = following
+    return records
+
+
+def _revision(rule: Rule, mistakes: object, distribute: Distribute) -> Revision:
+    return Revision(read_rule(rule), float(real("mistakes", mistakes, 0, 1)), distribute)
+
+
+def _expected(shares: Amounts, chances: Floats) -> Amounts:
+    following: Amounts = shares @ chances
+    return following / float(following.sum())
+
+
+def _multinomials(random: np.random.RandomState, counts: Amounts, chances: Floats) -> Amounts:
+    """The sum of a multinomial draw for each row.
+
+    Built on RandomState's binomial, whose stream is frozen, so that a seed gives the same run in
+    every release. Both of NumPy's multinomials changed in 2.5.
+    """
+    totals, binomial = [0] * chances.shape[1], random.binomial
+    for left, row in zip(counts.tolist(), chances[:, :-1].tolist(), strict=True):
+        rest = 1.0
+        for column, chance in enumerate(row):
+            if left and chance:
+                drawn = binomial(left, chance / rest if chance < rest else 1.0)
+                totals[column] += drawn
+                left, rest = left - drawn, rest - chance
+        totals[-1] += left
+    return np.array(totals)
