@@ -1,4 +1,8 @@
-"""Learning by imitation, after Ania (2000), "Learning by Imitation when Playing the Field"."""
+"""Learning by imitation, after Ania (2000), "Learning by Imitation when Playing the Field".
+
+Equation, theorem and example numbers are the paper's. Integers, Fractions and Decimals give exact
+results, as Fractions. A float among the payoffs or probabilities gives a float.
+"""
 
 from rfimlib.imitation.arithmetic import Bounds
 from rfimlib.imitation.bandits import Bandit, TwoPopulationGame, gamble

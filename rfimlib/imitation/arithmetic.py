@@ -23,16 +23,35 @@ SUM_TOLERANCE = 1e-9
 
 
 class Bounds(NamedTuple):
-    """The paper's [α, ω]."""
+    """The lowest and highest possible payoff: the paper's [α, ω].
+
+    A rule gets this pair as its third argument. Its methods compare exact numbers exactly, and
+    floats within 10⁻¹² of the larger bound.
+
+    Attributes
+    ----------
+    low : Fraction or float
+        α.
+    high : Fraction or float
+        ω.
+
+    Examples
+    --------
+    >>> bounds = im.Bounds(0, 1)
+    >>> bounds.tied(0.1 + 0.2, 0.3), bounds.gap(0.1 + 0.2, 0.3)
+    (True, 0.0)
+    """
 
     low: Number
     high: Number
 
     @property
     def slack(self) -> float:
+        """The largest difference between two floats that counts as a tie."""
         return ROUNDING * max(abs(float(self.low)), abs(float(self.high)))
 
     def tied(self, x: Number, y: Number) -> bool:
+        """Whether two payoffs are equal, up to rounding if either is a float."""
         if type(x) is float or type(y) is float:
             return abs(float(x) - float(y)) <= self.slack
         return x == y
@@ -127,7 +146,8 @@ def read_bounds(bounds: object) -> Bounds:
     return Bounds(low, high)
 
 
-def bounds_of(payoffs: Iterable[Number]) -> Bounds:
+def hull(payoffs: Iterable[Number]) -> Bounds:
+    """The smallest interval that holds the payoffs."""
     values = list(payoffs)
     return Bounds(min(values), max(values))
 

@@ -12,30 +12,77 @@ from rfimlib.imitation.arithmetic import (
     ONE,
     ZERO,
     Number,
-    bounds_of,
     distribution,
+    hull,
     read_bounds,
     read_pair,
     real,
     sum_by_key,
     total,
 )
-from rfimlib.imitation.states import MAX_SAMPLES, MAX_STATES, Action, Actions, StateLike, within
+from rfimlib.imitation.limits import MAX_SAMPLES, MAX_STATES, within
+from rfimlib.imitation.states import Action, Actions, StateLike
 
 SIDES = ("rows", "columns")
 
 
 def gamble(prize: Number, chance: Number, otherwise: Number = ZERO) -> dict[Number, Number]:
-    """An arm that pays `prize` with probability `chance`. Its two payoffs may be equal."""
+    """Make an arm with two payoffs, for a `Bandit`.
+
+    Parameters
+    ----------
+    prize : number
+        The payoff on winning.
+    chance : number
+        The probability of winning.
+    otherwise : number
+        The payoff on losing. It may equal `prize`.
+
+    Returns
+    -------
+    dict
+        `{payoff: probability}`.
+
+    Examples
+    --------
+    >>> im.gamble(10, chance=0.25)
+    {Fraction(10, 1): 0.25, Fraction(0, 1): 0.75}
+    """
     won, lost, p = real("prize", prize), real("otherwise", otherwise), real("chance", chance, 0, 1)
     return {won: ONE} if won == lost else {won: p, lost: 1 - p}
 
 
 class Bandit:
-    """`arms` maps each action to a sure payoff or to `{payoff: probability}`.
+    """A multi-armed bandit: each action pays from its own lottery, whatever others do.
 
-    A rule is shown `samples` role models, drawn with replacement. `bounds` default to the
-    lowest and highest payoff listed.
+    See Ania (2000), section 2. A state may have any number of agents.
+
+    Parameters
+    ----------
+    arms : mapping
+        From each action to a sure payoff, or to `{payoff: probability}`.
+    bounds : pair of numbers, optional
+        (α, ω); by default the lowest and highest payoff listed.
+    samples : int
+        How many role models a rule is shown, drawn with replacement.
+
+    Attributes
+    ----------
+    actions : tuple
+        The keys of `arms`.
+    arms : dict
+        `{payoff: probability}` for each action.
+    means : dict
+        The mean payoff of each action.
+    bounds, payoff_range : Bounds
+        (α, ω), and the lowest and highest payoff listed.
+    samples : int
+        As given.
+
+    Examples
+    --------
+    >>> im.Bandit({"safe": 0.3, "risky": im.gamble(1, chance=0.4)}).means
+    {'safe': 0.3, 'risky': 0.4}
     """
 
     def __init__(
@@ -56,8 +103,8 @@ class Bandit:
             lottery = {real(f"each payoff in {name}", x): chance for x, chance in entries}
             self.arms[action] = distribution(name, lottery)
             listed += lottery
-        self.bounds = bounds_of(listed) if bounds is None else read_bounds(bounds)
-        self.payoff_range = bounds_of(self.bounds.admit("each payoff in arms", x) for x in listed)
+        self.bounds = hull(listed) if bounds is None else read_bounds(bounds)
+        self.payoff_range = hull(self.bounds.admit("each payoff in arms", x) for x in listed)
         self.means = {a: total(x * p for x, p in arm.items()) for a, arm in self.arms.items()}
 
     def __repr__(self) -> str:
@@ -69,9 +116,34 @@ class Bandit:
 
 
 class TwoPopulationGame:
-    """`payoff(row, column)`, or a table keyed by `(row, column)`, gives both players' payoffs.
+    """A two-player game between two populations (Ania 2000, section 2).
 
-    The populations share `bounds`, which default to the lowest and highest payoff.
+    Each agent meets a random member of the other population, and learns from a role model in
+    its own. While the other population stands still, it faces a bandit.
+
+    Parameters
+    ----------
+    rows, columns : sequence
+        The actions of each population.
+    payoff : function or mapping
+        `payoff(row, column)`, or a table keyed by `(row, column)`, gives the pair of payoffs.
+    bounds : pair of numbers, optional
+        (α, ω) for both populations; by default the lowest and highest payoff.
+
+    Attributes
+    ----------
+    actions : pair of tuples
+        The rows and the columns.
+    payoffs : pair of nested lists
+        For each population, the payoff of each own action against each of the other's.
+    bounds : Bounds
+        (α, ω).
+
+    Examples
+    --------
+    >>> pennies = im.TwoPopulationGame("HT", "HT", lambda r, c: (1, 0) if r == c else (0, 1))
+    >>> pennies.bandit("rows", opponents={"H": 3, "T": 1}).means
+    {'H': Fraction(3, 4), 'T': Fraction(1, 4)}
     """
 
     def __init__(
@@ -97,7 +169,7 @@ class TwoPopulationGame:
             cell: [real("payoff", x) for x in read_pair("each payoff", pair, "(row's, column's)")]
             for cell, pair in payoff.items()
         }
-        extremes = bounds_of(x for pair in table.values() for x in pair)
+        extremes = hull(x for pair in table.values() for x in pair)
         self.bounds = extremes if bounds is None else read_bounds(bounds)
         for end in extremes:
             self.bounds.admit("each payoff", end)
@@ -105,7 +177,6 @@ class TwoPopulationGame:
             [[table[row, column][0] for column in columns] for row in rows],
             [[table[row, column][1] for row in rows] for column in columns],
         )
-        """For each population, the payoff of each own action against each of the other's."""
 
     def bandit(self, side: str, opponents: StateLike) -> Bandit:
         """What the "rows" or the "columns" face while the other population keeps its state."""

@@ -1,7 +1,4 @@
-"""The Markov chain on states when everybody follows a rule each period.
-
-With probability `mistakes` a player instead picks uniformly among all actions.
-"""
+"""The Markov chain on states when everybody follows a rule each period."""
 
 from __future__ import annotations
 
@@ -9,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from fractions import Fraction
 from math import log
-from typing import Any, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -17,10 +14,13 @@ from rfimlib._base import checks
 from rfimlib._base.checks import Floats
 from rfimlib.imitation.arithmetic import Number, as_written, real
 from rfimlib.imitation.games import SymmetricGame
+from rfimlib.imitation.limits import MAX_CHAIN_STATES, within
 from rfimlib.imitation.moves import Rule, Transition, moves_at, read_rule, stays, within_budget
-from rfimlib.imitation.states import Profile, State, StateLike, within
+from rfimlib.imitation.states import Profile, State, StateLike
 
-MAX_CHAIN_STATES = 2_000
+if TYPE_CHECKING:
+    import pandas as pd
+
 
 LongRun: TypeAlias = tuple[list[list[int]], Floats, Floats]
 """The recurrent classes, their stationary distributions, and each state's chance of each."""
@@ -28,19 +28,45 @@ LongRun: TypeAlias = tuple[list[list[int]], Floats, Floats]
 
 @dataclass(frozen=True, eq=False)
 class Chain:
-    """Transition probabilities between `states`, and where they lead."""
+    """The Markov chain on a game's states, from `markov_chain`. Its arrays are read-only.
+
+    Attributes
+    ----------
+    game : SymmetricGame
+        The game played.
+    states : tuple of tuple
+        Every state, in the order of the arrays.
+    matrix : ndarray
+        The probability of going from each state (rows) to each state (columns).
+    recurrent_classes : tuple of tuple
+        The states of each recurrent class.
+    stationary : ndarray
+        The stationary distribution of each recurrent class (rows) over the states (columns).
+    absorption : ndarray
+        The probability that each state (rows) leads to each recurrent class (columns).
+
+    Examples
+    --------
+    >>> chain = im.markov_chain(im.market(2, j=4, delta=-1), im.imitate_the_best)
+    >>> chain.long_run(["out", "buy"])
+    {('out', 'out'): 0.0, ('out', 'buy'): 0.0, ('buy', 'buy'): 1.0}
+    >>> chain.to_dataframe()
+            state  average_payoff  recurrent_class  stationary
+    0  (out, out)             0.0                0         1.0
+    1  (out, buy)             0.5             <NA>         0.0
+    2  (buy, buy)             3.0                1         1.0
+    """
 
     game: SymmetricGame
     states: tuple[Profile, ...] = field(repr=False)
     matrix: Floats = field(repr=False)
     recurrent_classes: tuple[tuple[Profile, ...], ...] = field(repr=False)
     stationary: Floats = field(repr=False)
-    """A distribution over the states for each recurrent class."""
     absorption: Floats = field(repr=False)
-    """The probability that each state (rows) leads to each recurrent class."""
 
     @property
     def absorbing_states(self) -> list[Profile]:
+        """The states that are never left."""
         return [members[0] for members in self.recurrent_classes if len(members) == 1]
 
     def long_run(self, start: StateLike | None = None) -> dict[Profile, float]:
@@ -56,11 +82,51 @@ class Chain:
         weights = self.absorption[row] @ self.stationary
         return dict(zip(self.states, (weights / weights.sum()).tolist(), strict=True))
 
+    def to_dataframe(self) -> pd.DataFrame:
+        """A row for each state: `state`, `average_payoff`, `recurrent_class` and `stationary`.
+
+        `recurrent_class` is an index into `recurrent_classes`, missing for a transient state.
+        `stationary` is the state's weight within its class.
+        """
+        import pandas as pd
+
+        index = {state: k for k, members in enumerate(self.recurrent_classes) for state in members}
+        columns = {
+            "state": self.states,
+            "average_payoff": [float(self.game.average_at(state)) for state in self.game.states()],
+            "recurrent_class": pd.array([index.get(state) for state in self.states], "Int64"),
+            "stationary": self.stationary.sum(axis=0),
+        }
+        return pd.DataFrame(columns)
+
 
 def next_states(
     game: SymmetricGame, rule: Rule, state: StateLike, mistakes: Number = 0
 ) -> dict[Profile, Number]:
-    """One row of the chain: in Fractions, unless the rule or `mistakes` gives floats."""
+    """Compute the distribution of the next state when everybody follows the rule.
+
+    Parameters
+    ----------
+    game : SymmetricGame
+        The game played.
+    rule : Rule
+        A function `rule(own, others, bounds)`.
+    state : sequence or mapping
+        One action for each player, in any order, or a mapping or Series of counts.
+    mistakes : number
+        The probability that a player picks uniformly among all actions instead.
+
+    Returns
+    -------
+    dict
+        `{state: probability}`, in Fractions unless the rule or `mistakes` gives floats.
+
+    Examples
+    --------
+    >>> game = im.market(2, j=4, delta=-2)
+    >>> im.next_states(game, im.imitate_the_best, ["out", "buy"])["buy", "buy"]
+    Fraction(1, 4)
+    """
     chance = _read(game, rule, mistakes)
     [transition] = within_budget([_transition(game, rule, game.read(state), chance)])
     weights = transition.weights()
@@ -73,7 +139,25 @@ def next_states(
 
 
 def absorbing_states(game: SymmetricGame, rule: Rule) -> list[Profile]:
-    """The states that are never left without mistakes. This needs no transition matrix."""
+    """List the states that are never left without mistakes, without building the chain.
+
+    Parameters
+    ----------
+    game : SymmetricGame
+        The game played.
+    rule : Rule
+        A function `rule(own, others, bounds)`.
+
+    Returns
+    -------
+    list of tuple
+        The states. Players may still trade places at them.
+
+    Examples
+    --------
+    >>> im.absorbing_states(im.market(3, j=4, delta=-2), im.imitate_the_best)
+    [('out', 'out', 'out'), ('buy', 'buy', 'buy')]
+    """
     _read(game, rule, 0)
     return [
         game.actions.profile(state)
@@ -83,7 +167,32 @@ def absorbing_states(game: SymmetricGame, rule: Rule) -> list[Profile]:
 
 
 def markov_chain(game: SymmetricGame, rule: Rule, mistakes: Number = 0) -> Chain:
-    """The whole chain. Each transition is computed exactly, then rounded."""
+    """Build and solve the Markov chain in which everybody follows the rule each period.
+
+    Each transition is computed exactly, then rounded. Stationary weights keep their relative
+    accuracy however rare mistakes are.
+
+    Parameters
+    ----------
+    game : SymmetricGame
+        A game with at most 2,000 states.
+    rule : Rule
+        A function `rule(own, others, bounds)`.
+    mistakes : number
+        The probability that a player picks uniformly among all actions instead.
+
+    Returns
+    -------
+    Chain
+        The transition matrix, the recurrent classes and the long run.
+
+    Examples
+    --------
+    >>> game = im.cournot(3, quantities=range(7), cost=3, price=lambda total: 15 - total)
+    >>> chain = im.markov_chain(game, im.imitate_the_best, mistakes=0.01)
+    >>> round(chain.long_run()[4, 4, 4], 6)
+    0.955778
+    """
     chance = _read(game, rule, mistakes)
     within("the number of states in a chain", game.n_states, MAX_CHAIN_STATES)
     index = {state: place for place, state in enumerate(game.states())}

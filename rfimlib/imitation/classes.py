@@ -20,10 +20,9 @@ from rfimlib._base.checks import shown
 from rfimlib.imitation.arithmetic import ONE, Bounds, Number, as_written, read_bounds, real
 from rfimlib.imitation.criteria import shared_bounds
 from rfimlib.imitation.games import Formula, Payoffs, SymmetricGame
+from rfimlib.imitation.limits import MAX_GAMES, MAX_GRID, MAX_PLAYERS, MAX_STATES, within
 from rfimlib.imitation.moves import Choice, Outcome
 from rfimlib.imitation.states import (
-    MAX_PLAYERS,
-    MAX_STATES,
     Action,
     Actions,
     Profile,
@@ -32,13 +31,9 @@ from rfimlib.imitation.states import (
     count_labelled,
     enumerable,
     expand_counts,
-    within,
 )
 
 Grid: TypeAlias = tuple[Fraction, ...] | None
-MAX_GRID = 101
-MAX_GAMES = 100
-"""Games in a class that is searched for a rule."""
 
 
 def read_grid(grid: Any, bounds: object) -> tuple[Fraction, ...]:
@@ -69,10 +64,34 @@ def flat_game(
 
 
 class AllGames:
-    """Every symmetric game of some players, actions and bounds.
+    """The class of every symmetric game with some players, actions and bounds.
 
-    A rule is shown every state with every payoff on `grid`: a number of evenly spaced payoffs,
-    or a list of them to which the bounds are added.
+    A check shows the rule every state with every payoff on a grid. So a failure is real, but
+    a pass covers those payoffs only.
+
+    Parameters
+    ----------
+    n_players : int
+        At least 2.
+    actions : sequence
+        Distinct hashable values. A string stands for its characters.
+    bounds : pair of numbers
+        (α, ω), which must differ.
+    grid : int or sequence of numbers
+        A number of evenly spaced payoffs, or a list of payoffs to which the bounds are added.
+
+    Attributes
+    ----------
+    n_players, actions, bounds
+        As given.
+    grid : tuple of Fraction
+        The payoffs, ascending.
+
+    Examples
+    --------
+    >>> games = im.AllGames(3, "LR", bounds=(0, 4))
+    >>> im.check_improving(games, im.imitate_the_best).holds
+    False
     """
 
     def __init__(
@@ -91,6 +110,7 @@ class AllGames:
         within("the number of observations on the grid", size, MAX_STATES)
 
     def cases(self, elsewhere: Number) -> Iterator[tuple[SymmetricGame, State]]:
+        """Each encoded state and payoffs on the grid, in a game that pays `elsewhere` otherwise."""
         for state in all_states(self.n_players, len(self.actions)):
             for values in product(self.grid, repeat=len(state)):
                 payoffs: Payoffs = dict(zip(dict(state), values, strict=True))
@@ -142,7 +162,27 @@ def above_minimum(game: SymmetricGame, state: State, bounds: Bounds) -> set[int]
 
 @dataclass(frozen=True)
 class SwitchingRule:
-    """At `state` with `payoffs`, players move as `moves` says for their action. Else they stay."""
+    """A rule that moves at one observation only, and stays at all others.
+
+    The searches return these. Call one like any other `Rule`.
+
+    Attributes
+    ----------
+    state : tuple
+        The players' actions at that observation.
+    payoffs : dict
+        The payoff of each action in use there.
+    moves : dict
+        `{next action: probability}` for the players of each action in use.
+    bounds : Bounds
+        They set the tolerance with which float payoffs are matched.
+
+    Examples
+    --------
+    >>> rule = im.SwitchingRule(("L", "L"), {"L": 1}, {"L": {"R": 1}}, im.Bounds(0, 2))
+    >>> rule(("L", 1), [("L", 1)], (0, 2)), rule(("L", 2), [("L", 2)], (0, 2))
+    ({'R': 1}, {'L': Fraction(1, 1)})
+    """
 
     state: Profile
     payoffs: dict[Action, Number]

@@ -1,12 +1,4 @@
-"""The two criteria, at one state.
-
-Expected improvement (eq. 1): only player i follows the rule F, and i is drawn at random.
-
-    (1/n)·Σ_i Σ_b F_b(i)·π(b, a_−i) − π̄(a)
-
-Change in average payoff (eq. 2): everybody follows it at once.
-
-    Σ_a′ Π_j F_a′j(j)·π̄(a′) − π̄(a)
+"""The paper's two criteria, eq. 1 and eq. 2, at one state.
 
 In a bandit, with shares p and mean payoffs π_a, they are Σ_ab flow(a→b)·(π_b − π_a) and
 Σ_b (p′_b − p_b)·π_b, which are the same sum in two orders.
@@ -22,15 +14,7 @@ from numpy.typing import NDArray
 
 from rfimlib._base import checks
 from rfimlib._base.checks import shown
-from rfimlib.imitation.arithmetic import (
-    ONE,
-    Bounds,
-    Number,
-    bounds_of,
-    read_bounds,
-    total,
-    weighted_sum,
-)
+from rfimlib.imitation.arithmetic import ONE, Bounds, Number, hull, read_bounds, total, weighted_sum
 from rfimlib.imitation.bandits import Bandit
 from rfimlib.imitation.games import SymmetricGame
 from rfimlib.imitation.moves import (
@@ -51,7 +35,33 @@ def expected_improvement(
     state: StateLike,
     bounds: tuple[Number, Number] | None = None,
 ) -> Number:
-    """What a random player gains by following the rule while the others stay (eq. 1)."""
+    """Compute what a random player gains by following the rule while the others stay.
+
+    This is eq. 1 of Ania (2000): (1/n)·Σ_i Σ_b F_b(i)·π(b, a_−i) − π̄(a), where F_b(i) is the
+    probability that the rule takes player i to action b, and π̄(a) is the average payoff.
+
+    Parameters
+    ----------
+    game : SymmetricGame or Bandit
+        The game played.
+    rule : Rule
+        A function `rule(own, others, bounds)`.
+    state : sequence or mapping
+        One action for each player, in any order, or a mapping or Series of counts.
+    bounds : pair of numbers, optional
+        The (α, ω) that the rule is told; by default the game's.
+
+    Returns
+    -------
+    Fraction or float
+        A Fraction unless a payoff or probability is a float.
+
+    Examples
+    --------
+    >>> game = im.bertrand(3, prices=range(9), cost=2, demand=lambda p: 10 - p)
+    >>> im.expected_improvement(game, im.imitate_the_best, (4, 4, 6))
+    Fraction(4, 3)
+    """
     counts, limits = _read(game, rule, state, bounds)
     if isinstance(game, SymmetricGame):
         return improvement(game, counts, moves_at(game, rule, counts, limits), limits)
@@ -65,7 +75,33 @@ def average_payoff_change(
     state: StateLike,
     bounds: tuple[Number, Number] | None = None,
 ) -> Number:
-    """The expected change in the average payoff when everybody follows the rule (eq. 2)."""
+    """Compute the expected change in the average payoff when everybody follows the rule.
+
+    This is eq. 2 of Ania (2000): Σ_a′ Π_i F_a′i(i)·π̄(a′) − π̄(a), over the next states a′.
+    In a bandit it equals `expected_improvement`.
+
+    Parameters
+    ----------
+    game : SymmetricGame or Bandit
+        The game played.
+    rule : Rule
+        A function `rule(own, others, bounds)`.
+    state : sequence or mapping
+        One action for each player, in any order, or a mapping or Series of counts.
+    bounds : pair of numbers, optional
+        The (α, ω) that the rule is told; by default the game's.
+
+    Returns
+    -------
+    Fraction or float
+        A Fraction unless a payoff or probability is a float.
+
+    Examples
+    --------
+    >>> game = im.bertrand(3, prices=range(9), cost=2, demand=lambda p: 10 - p)
+    >>> im.average_payoff_change(game, im.imitate_the_best, (1, 4, 6))
+    Fraction(43, 6)
+    """
     counts, limits = _read(game, rule, state, bounds)
     if isinstance(game, SymmetricGame):
         [transition] = within_budget([Transition(counts, moves_at(game, rule, counts, limits))])
@@ -77,7 +113,30 @@ def average_payoff_change(
 def switching_chances(
     game: SymmetricGame, rule: Rule, state: StateLike, bounds: tuple[Number, Number] | None = None
 ) -> dict[Action, Number]:
-    """For each action in use, the probability that the rule takes its player to another."""
+    """Compute the probability that the rule takes each player to another action.
+
+    Parameters
+    ----------
+    game : SymmetricGame
+        The game played.
+    rule : Rule
+        A function `rule(own, others, bounds)`.
+    state : sequence or mapping
+        One action for each player, in any order, or a mapping or Series of counts.
+    bounds : pair of numbers, optional
+        The (α, ω) that the rule is told; by default the game's.
+
+    Returns
+    -------
+    dict
+        For each action in use, the probability that one of its players leaves it.
+
+    Examples
+    --------
+    >>> game = im.bertrand(3, prices=range(9), cost=2, demand=lambda p: 10 - p)
+    >>> im.switching_chances(game, im.imitate_if_better, (4, 5, 6))
+    {4: Fraction(0, 1), 5: Fraction(1, 2), 6: Fraction(1, 2)}
+    """
     counts, limits = _read(checks.instance("game", game, SymmetricGame), rule, state, bounds)
     groups = zip(counts, moves_at(game, rule, counts, limits), strict=True)
     return {
@@ -114,7 +173,7 @@ def payoff_change(
 def shared_bounds(games: Sequence[SymmetricGame | Bandit], bounds: object) -> Bounds:
     """The bounds given, which must hold every payoff, or else the widest of the games' own."""
     if bounds is None:
-        return bounds_of(end for game in games for end in game.bounds)
+        return hull(end for game in games for end in game.bounds)
     limits = read_bounds(bounds)
     for game in games:
         if not limits.low <= game.bounds.low <= game.bounds.high <= limits.high:

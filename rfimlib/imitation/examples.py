@@ -8,15 +8,8 @@ from functools import lru_cache
 from rfimlib._base.checks import shown
 from rfimlib.imitation.arithmetic import ZERO, Number, real, total
 from rfimlib.imitation.games import Formula, Payoffs, SymmetricGame
-from rfimlib.imitation.states import (
-    MAX_ACTIONS,
-    MAX_RECORD,
-    MAX_STATES,
-    Action,
-    Actions,
-    State,
-    within,
-)
+from rfimlib.imitation.limits import MAX_ACTIONS, MAX_RECORD, MAX_STATES, within
+from rfimlib.imitation.states import Action, Actions, State
 
 
 def _function(name: str, value: object) -> None:
@@ -27,7 +20,32 @@ def _function(name: str, value: object) -> None:
 def bertrand(
     n_players: int, prices: Iterable[Action], cost: Number, demand: Callable[[Action], object]
 ) -> SymmetricGame:
-    """Example 3.3: the m firms with the lowest price p each earn (p − cost)·demand(p)/m."""
+    """Make the price competition of Ania (2000), example 3.3.
+
+    The m firms with the lowest price p each earn (p − cost)·demand(p)/m, and the others 0.
+
+    Parameters
+    ----------
+    n_players : int
+        The number of firms.
+    prices : sequence of numbers
+        The actions.
+    cost : number
+        The cost of one unit.
+    demand : function
+        The quantity sold at a price. It may not be negative.
+
+    Returns
+    -------
+    SymmetricGame
+        It knows its bounds at any size.
+
+    Examples
+    --------
+    >>> game = im.bertrand(3, prices=range(9), cost=2, demand=lambda p: 10 - p)
+    >>> game.payoffs((4, 4, 6))
+    {4: Fraction(6, 1), 6: Fraction(0, 1)}
+    """
     _function("demand", demand)
     actions, cost = Actions(prices, "prices"), real("cost", cost)
     levels = [real("prices", price) for price in actions]
@@ -62,7 +80,32 @@ def cournot(
     price: Callable[[Action], object],
     bounds: tuple[Number, Number] | None = None,
 ) -> SymmetricGame:
-    """A firm that makes q of a total Q earns q·(price(Q) − cost)."""
+    """Make a quantity competition: a firm that makes q of a total Q earns q·(price(Q) − cost).
+
+    Parameters
+    ----------
+    n_players : int
+        The number of firms.
+    quantities : sequence of numbers
+        The actions, none negative.
+    cost : number
+        The cost of one unit.
+    price : function
+        The price at a total quantity. It is used as given, even below 0.
+    bounds : pair of numbers, optional
+        (α, ω); by default the lowest and highest payoff. Needed past a few hundred firms.
+
+    Returns
+    -------
+    SymmetricGame
+        The game.
+
+    Examples
+    --------
+    >>> game = im.cournot(3, quantities=range(7), cost=3, price=lambda total: 15 - total)
+    >>> game.payoffs((3, 3, 4))
+    {3: Fraction(6, 1), 4: Fraction(8, 1)}
+    """
     _function("price", price)
     actions, cost = Actions(quantities, "quantities"), real("cost", cost)
     levels = [real("quantities", quantity, low=0) for quantity in actions]
@@ -90,7 +133,27 @@ def cournot(
 
 
 def market(n_players: int, j: Number, delta: Number) -> SymmetricGame:
-    """The market with identical tastes: "buy" pays δ + jη, and "out" pays 0."""
+    """Make the market with identical tastes: "buy" pays δ + jη, and "out" pays 0.
+
+    Parameters
+    ----------
+    n_players : int
+        The number of agents. The share of buyers η counts the agent itself.
+    j : number
+        The strength of social influence, at least 0.
+    delta : number
+        δ, the willingness to pay less the price.
+
+    Returns
+    -------
+    SymmetricGame
+        Its actions are "out" and "buy".
+
+    Examples
+    --------
+    >>> im.market(4, j=4, delta=-2).payoffs({"buy": 3, "out": 1})
+    {'out': Fraction(0, 1), 'buy': Fraction(1, 1)}
+    """
     j, delta = real("j", j, low=0), real("delta", delta)
 
     def surplus(buyers: int) -> Number:
@@ -106,7 +169,21 @@ def market(n_players: int, j: Number, delta: Number) -> SymmetricGame:
 
 
 def example_3_2() -> tuple[SymmetricGame, ...]:
-    """G1 to G4: three players, paid alike, for whom only trivial rules are safe."""
+    """Make the four games of Ania (2000), example 3.2.
+
+    Three players choose L or R and are paid alike, within [−2, 2]. No non-trivial rule is
+    improving, or payoff increasing, in all four.
+
+    Returns
+    -------
+    tuple of SymmetricGame
+        G1, G2, G3 and G4.
+
+    Examples
+    --------
+    >>> [int(game.payoffs("LLR")["L"]) for game in im.example_3_2()]
+    [2, -2, 2, -2]
+    """
     states = ("LLL", "LLR", "LRR", "RRR")
     rows = {"G1": (1, 2, -2, 1), "G2": (1, -2, 2, 1), "G3": (1, 2, -2, -2), "G4": (-2, -2, 2, 1)}
     return tuple(

@@ -9,10 +9,9 @@ from typing import Any, TypeAlias
 
 from rfimlib._base import checks
 from rfimlib._base.checks import shown
-from rfimlib.imitation.arithmetic import Bounds, Number, bounds_of, read_bounds, real, weighted_sum
+from rfimlib.imitation.arithmetic import Bounds, Number, hull, read_bounds, real, weighted_sum
+from rfimlib.imitation.limits import MAX_CACHED, MAX_PLAYERS, MAX_STATES
 from rfimlib.imitation.states import (
-    MAX_PLAYERS,
-    MAX_STATES,
     Action,
     Actions,
     Profile,
@@ -29,8 +28,6 @@ Payoffs: TypeAlias = dict[int, Number]
 
 CHECKED_AT_ONCE = 1_000
 """In a game with more states, a payoff is checked against the bounds when it is first needed."""
-MAX_CACHED = 1_000_000
-"""Payoffs that a game caches."""
 
 
 @dataclass(frozen=True)
@@ -42,10 +39,40 @@ class Formula:
 
 
 class SymmetricGame:
-    """A game in which payoffs do not depend on the players' names.
+    """A game in which payoffs do not depend on the players' names (Ania 2000, section 3.1).
 
-    `payoff` is a function `payoff(own, others)`, or a table from each state to one payoff for
-    everybody or to `{action: payoff}`. `bounds` default to the lowest and highest payoff.
+    A state is one action for each player, in any order, or a mapping or Series of counts.
+    Integers, Fractions and Decimals give exact results, as Fractions.
+
+    Parameters
+    ----------
+    n_players : int
+        At least 2.
+    actions : sequence
+        Distinct hashable values. A string stands for its characters.
+    payoff : function or mapping
+        `payoff(own, others)`, where `others` is a tuple of actions; or a table from each state
+        to one payoff for everybody, or to `{action: payoff}`.
+    bounds : pair of numbers, optional
+        (α, ω); by default the lowest and highest payoff. A game with too many states to list
+        needs them. They are checked at once for a table, or a function with up to 1,000
+        states, and otherwise as each payoff is needed.
+    name : str
+        Shown in the repr and in errors.
+
+    Attributes
+    ----------
+    n_players, actions, name
+        As given, with the actions as a tuple.
+
+    Examples
+    --------
+    >>> game = im.SymmetricGame(2, "CD", {"CC": 3, "CD": {"C": 0, "D": 5}, "DD": 1})
+    >>> game.payoffs("DC")
+    {'C': Fraction(0, 1), 'D': Fraction(5, 1)}
+    >>> matching = im.SymmetricGame(100, "LR", lambda own, others: others.count(own))
+    >>> matching.payoffs({"L": 60, "R": 40})
+    {'L': Fraction(59, 1), 'R': Fraction(39, 1)}
     """
 
     def __init__(
@@ -80,19 +107,21 @@ class SymmetricGame:
 
     @property
     def n_states(self) -> int:
+        """The number of states: C(n + k − 1, n) for n players and k actions."""
         return count_states(self.n_players, len(self.actions))
 
     @cached_property
     def payoff_range(self) -> Bounds:
         """The lowest and highest payoff."""
-        return bounds_of(self._formula.extremes())
+        return hull(self._formula.extremes())
 
     @property
     def bounds(self) -> Bounds:
+        """The declared (α, ω), or else the lowest and highest payoff."""
         return self._declared or self.payoff_range
 
     def payoff(self, own: Action, others: StateLike) -> Number:
-        """π(own, others)."""
+        """π(own, others): what `own` earns against the other n − 1 players' actions."""
         rest = self.actions.state("others", others, self.n_players - 1)
         return self.payoff_after(rest, None, self.actions.position("own", own))
 
@@ -105,13 +134,16 @@ class SymmetricGame:
         return {self.actions.profile(state): self._named(state) for state in self.states()}
 
     def read(self, state: StateLike, name: str = "state") -> State:
+        """Check a state, and encode it as ascending (index of an action, count) pairs."""
         return self.actions.state(name, state, self.n_players)
 
     def states(self, advice: str = "") -> Iterator[State]:
+        """Every encoded state. `advice` ends the error message if there are too many."""
         enumerable(self.n_players, len(self.actions), advice)
         return all_states(self.n_players, len(self.actions))
 
     def payoffs_at(self, state: State) -> Payoffs:
+        """The payoff of each action in use at an encoded state, by index. It is cached."""
         if (payoffs := self._payoffs.get(state)) is None:
             if len(self._payoffs) == self._cache_size:
                 self._payoffs.clear()
@@ -120,6 +152,7 @@ class SymmetricGame:
         return payoffs
 
     def computed_at(self, state: State) -> Payoffs:
+        """`payoffs_at` without the cache."""
         payoffs = self._formula.at(state)
         if self._declared:
             admit = self._declared.admit
@@ -127,10 +160,11 @@ class SymmetricGame:
         return payoffs
 
     def payoff_after(self, state: State, source: int | None, target: int) -> Number:
-        """What one player earns by moving to `target` while the others stay."""
+        """What one player earns by a lone move from index `source` (None: joining) to `target`."""
         return self.payoffs_at(moved(state, source, target))[target]
 
     def average_at(self, state: State) -> Number:
+        """The players' average payoff at an encoded state."""
         if (average := self._averages.get(state)) is None:
             payoffs = self.payoffs_at(state)
             earned = [(count, payoffs[action]) for action, count in state]
@@ -172,7 +206,23 @@ class SymmetricGame:
 
 
 def nash_states(game: SymmetricGame) -> list[Profile]:
-    """Every pure Nash equilibrium, once, with its actions in the game's order."""
+    """List the pure Nash equilibria: the states at which no player gains by a lone change.
+
+    Parameters
+    ----------
+    game : SymmetricGame
+        The game played.
+
+    Returns
+    -------
+    list of tuple
+        Each equilibrium once, with its actions in the game's order.
+
+    Examples
+    --------
+    >>> im.nash_states(im.market(3, j=4, delta=-2))
+    [('out', 'out', 'out'), ('buy', 'buy', 'buy')]
+    """
     states = checks.instance("game", game, SymmetricGame).states()
     tied = game.bounds.tied
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from math import comb, lcm, prod
-from typing import Any, TypeAlias
+from typing import Any, Protocol, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,18 +15,8 @@ from numpy.typing import NDArray
 from rfimlib._base.checks import shown
 from rfimlib.imitation.arithmetic import ZERO, Bounds, Number, distribution, read_bounds, real
 from rfimlib.imitation.games import SymmetricGame
-from rfimlib.imitation.states import (
-    MAX_RECORD,
-    MAX_RESPONSES,
-    MAX_STATES,
-    Action,
-    Actions,
-    State,
-    all_states,
-    count_states,
-    expand_counts,
-    within,
-)
+from rfimlib.imitation.limits import MAX_RECORD, MAX_RESPONSES, MAX_STATES, MAX_STEPS, within
+from rfimlib.imitation.states import Action, Actions, State, all_states, count_states, expand_counts
 
 Outcome: TypeAlias = tuple[Action, Number]
 Tally: TypeAlias = Sequence[tuple[Outcome, Any]]
@@ -39,15 +29,49 @@ Moves: TypeAlias = list[Move]
 """One move for each group of a state, in order."""
 
 Odds: TypeAlias = tuple[tuple[int, int], ...]
-MAX_STEPS = 100_000_000
-"""Multiplications in one call. A product of long integers counts as several."""
 
 BITS_IN_A_STEP = 1_000
 """Arithmetic on an integer of this length takes about as long as the loop around it."""
-Rule: TypeAlias = Callable[[Outcome, tuple[Outcome, ...], Bounds], Mapping[Action, Any]]
 
 
-@dataclass(frozen=True, repr=False)
+class Rule(Protocol):
+    """The type of a behavioural rule: any function `rule(own, others, bounds)`.
+
+    Its answer must depend on these alone, and not on the order of `others`, because answers
+    are reused. There is no need to inherit from this class.
+
+    Parameters
+    ----------
+    own : (action, payoff)
+        What the player did and earned.
+    others : tuple of (action, payoff)
+        Everybody else in a symmetric game; `samples` role models, drawn with replacement, in
+        a bandit; one role model between two populations.
+    bounds : Bounds
+        (α, ω).
+
+    Returns
+    -------
+    mapping
+        `{action: probability}`. Floats must sum to 1 within 10⁻⁹, and other numbers exactly.
+
+    Examples
+    --------
+    >>> def leave_losses(own, others, bounds):
+    ...     action, payoff = own
+    ...     return {"out" if payoff < 0 else action: 1}
+    >>> im.check_improving(im.market(3, j=4, delta=-2), leave_losses).holds
+    True
+    """
+
+    def __call__(
+        self, own: Outcome, others: tuple[Outcome, ...], bounds: Bounds, /
+    ) -> Mapping[Action, Any]:
+        """The probability of each next action."""
+
+
+# Not frozen, so that each rule can be given its own `__doc__` for help().
+@dataclass(repr=False, unsafe_hash=True)
 class TallyRule:
     """A rule that reads only how many had each outcome, so its cost does not grow with players."""
 

@@ -20,8 +20,9 @@ from rfimlib.imitation.arithmetic import ONE, ROUNDING, ZERO, Bounds, Number, su
 from rfimlib.imitation.bandits import Bandit
 from rfimlib.imitation.classes import read_grid
 from rfimlib.imitation.criteria import expected_improvement
+from rfimlib.imitation.limits import MAX_RESPONSES, within
 from rfimlib.imitation.moves import Move, Rule, TallyRule, ask, read_rule
-from rfimlib.imitation.states import MAX_RESPONSES, Action, Actions, within
+from rfimlib.imitation.states import Action, Actions
 from rfimlib.imitation.verdicts import Counterexample, Verdict
 
 Lottery: TypeAlias = dict[Fraction, Fraction]
@@ -31,7 +32,27 @@ Points: TypeAlias = tuple[Fraction, ...]
 
 @dataclass(frozen=True)
 class BanditVerdict(Verdict):
-    """If the theorem's conditions hold: θ for each pair of actions, and whether all are largest."""
+    """The result of `check_bandit_rule`: a `Verdict` with the rule's switching rates.
+
+    Attributes
+    ----------
+    holds : bool
+        Whether the conditions of theorem 2.1 hold on the grid.
+    counterexample : Counterexample or None
+        A bandit that defeats the rule, confirmed by eq. 1.
+    grid : tuple of Fraction
+        The payoffs that the rule was shown.
+    rates : dict or None
+        θ for each pair of actions, if the rule passes.
+    dominant : bool
+        Whether every θ is the largest possible, 1/(ω − α).
+
+    Examples
+    --------
+    >>> verdict = im.check_bandit_rule(im.proportional_observation, "AB", bounds=(0, 4))
+    >>> verdict.rates, verdict.dominant
+    ({('A', 'B'): Fraction(1, 4)}, True)
+    """
 
     rates: dict[tuple[Action, Action], Number] | None = None
     dominant: bool = False
@@ -43,7 +64,35 @@ def check_bandit_rule(
     bounds: tuple[Number, Number] = (0, 1),
     grid: int | Iterable[Number] = 11,
 ) -> BanditVerdict:
-    """Check a rule against theorem 2.1 on a grid of payoffs; if it fails, a bandit defeats it."""
+    """Check that a rule is improving in every bandit, by theorem 2.1 of Ania (2000).
+
+    The rule must only imitate, and its net switching between actions a and b that paid x and y
+    must be θ_ab·(y − x), with 0 ≤ θ_ab ≤ 1/(ω − α). With float probabilities, a departure from
+    that below about 10⁻⁵ can lose too little to be told from rounding, and then passes.
+
+    Parameters
+    ----------
+    rule : Rule
+        It is shown one role model.
+    actions : sequence
+        The arms.
+    bounds : pair of numbers
+        (α, ω), which must differ.
+    grid : int or sequence of numbers
+        A number of evenly spaced payoffs, or a list of payoffs to which the bounds are added.
+
+    Returns
+    -------
+    BanditVerdict
+        The rates θ, or a bandit that defeats the rule.
+
+    Examples
+    --------
+    >>> im.check_bandit_rule(im.proportional_imitation).holds
+    True
+    >>> im.check_bandit_rule(im.imitate_if_better).holds
+    False
+    """
     read_rule(rule)
     if isinstance(rule, TallyRule) and rule.draws > 1:
         raise ValueError(f"rule must draw one role model for theorem 2.1 to apply, got {rule}")

@@ -7,7 +7,6 @@ expected flows in the limit.
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import lru_cache, partial
 from typing import Any, TypeAlias
 
@@ -19,6 +18,14 @@ from rfimlib._base.streams import Purpose, Rng, Stream, seed_from
 from rfimlib.imitation.arithmetic import Bounds, real
 from rfimlib.imitation.bandits import Bandit, TwoPopulationGame
 from rfimlib.imitation.games import SymmetricGame
+from rfimlib.imitation.limits import (
+    MAX_MATCHED,
+    MAX_MATCHES,
+    MAX_RECORD,
+    MIN_FIELD,
+    TooLargeError,
+    within,
+)
 from rfimlib.imitation.moves import (
     Move,
     Multinomial,
@@ -29,20 +36,7 @@ from rfimlib.imitation.moves import (
     moves_at,
     read_rule,
 )
-from rfimlib.imitation.states import (
-    MAX_RECORD,
-    State,
-    TooLargeError,
-    count_states,
-    from_counts,
-    moved,
-    within,
-)
-
-MAX_MATCHED, MIN_FIELD = 100, 20
-"""Players: the most for random matching, and the fewest for playing against the shares."""
-MAX_MATCHES = 500_000
-"""Own actions times states of the others, under random matching."""
+from rfimlib.imitation.states import State, count_states, from_counts, moved
 
 Amounts: TypeAlias = NDArray[Any]
 """The count or the share of each action."""
@@ -52,13 +46,12 @@ Step: TypeAlias = Callable[[Sequence[Amounts]], list[tuple[float, Amounts]]]
 """From each population's amounts to its average payoff and its next amounts."""
 
 
-@dataclass(frozen=True)
 class Revision:
     """A revision protocol: a rule and its rate of mistakes, with sampled or expected moves."""
 
-    rule: Rule
-    mistakes: float
-    distribute: Distribute
+    def __init__(self, rule: Rule, mistakes: object, distribute: Distribute) -> None:
+        self.rule, self.distribute = read_rule(rule), distribute
+        self.mistakes = float(real("mistakes", mistakes, 0, 1))
 
     def in_game(self, game: SymmetricGame) -> Step:
         """Everybody sees everybody else."""
@@ -183,16 +176,11 @@ def _matrix(moves: Sequence[Move], n_actions: int) -> Floats:
     return np.array([[move.get(a, 0) for a in range(n_actions)] for move in moves], float)
 
 
-def expected(rule: Rule, mistakes: object) -> Revision:
-    """The revision of an infinite population."""
-    return _revision(rule, mistakes, _expected)
-
-
 def sampled(rule: Rule, mistakes: object, rng: Rng) -> tuple[int, Revision]:
     """The seed, and the revision of a finite population that draws from it."""
     seed = seed_from(rng)
     bits = Stream(seed, Purpose.NOISE).generator(0).bit_generator
-    return seed, _revision(rule, mistakes, partial(_multinomials, np.random.RandomState(bits)))
+    return seed, Revision(rule, mistakes, partial(_multinomials, np.random.RandomState(bits)))
 
 
 def iterate(step: Step, populations: list[Amounts], periods: int) -> list[tuple[Amounts, Floats]]:
@@ -207,11 +195,8 @@ def iterate(step: Step, populations: list[Amounts], periods: int) -> list[tuple[
     return records
 
 
-def _revision(rule: Rule, mistakes: object, distribute: Distribute) -> Revision:
-    return Revision(read_rule(rule), float(real("mistakes", mistakes, 0, 1)), distribute)
-
-
-def _expected(shares: Amounts, chances: Floats) -> Amounts:
+def mean_flow(shares: Amounts, chances: Floats) -> Amounts:
+    """The next shares of an infinite population."""
     following: Amounts = shares @ chances
     return following / float(following.sum())
 

@@ -1,6 +1,6 @@
 """Whether a finite class of games admits a non-trivial rule that meets a criterion.
 
-Eq. 1 is linear in the probabilities x_ab of switching from a to b. At each observation, simplex
+Eq. 1 is linear in the probabilities x_ab of switching from a to b. At each observation, maximize
 the switching of players who earn more than α, subject to Σ_ab n_a·x_ab·gain_g(a→b) ≥ 0 in every
 game g that shows it. A non-trivial rule exists exactly when some optimum is positive.
 
@@ -22,12 +22,10 @@ from itertools import combinations, islice, product
 from rfimlib.imitation.arithmetic import Number, simplex, total
 from rfimlib.imitation.classes import Observation, SwitchingRule, observations, searchable
 from rfimlib.imitation.games import SymmetricGame
+from rfimlib.imitation.limits import MAX_PATTERNS, within
 from rfimlib.imitation.moves import Choice, Moves, Transition, within_budget
-from rfimlib.imitation.states import Action, Profile, State, count_labelled, within
+from rfimlib.imitation.states import Action, Profile, State, count_labelled
 from rfimlib.imitation.verdicts import IMPROVING, PAYOFF_INCREASING, first_failure
-
-MAX_PATTERNS = 100_000
-"""Patterns of choice times next states, in the search for a payoff increasing rule."""
 
 ODDS = (1, 2, 3, 5, 16, 256)
 TRIES = 200
@@ -36,21 +34,57 @@ TRIES = 200
 
 @dataclass(frozen=True)
 class Dilemma:
-    """What players see, with the games that could lie behind it."""
+    """One observation, with the games that could lie behind it.
+
+    Attributes
+    ----------
+    state : tuple
+        The players' actions.
+    payoffs : dict
+        The payoff of each action in use.
+    games : tuple of SymmetricGame
+        The games that show these.
+    gains : dict
+        For each (from, to) pair of actions, what a lone switch gains in each of those games.
+    rule : SwitchingRule or None
+        A non-trivial way to move that loses in none of them, if there is one.
+
+    Examples
+    --------
+    >>> first = im.dilemmas(im.example_3_2()[:2])[0]
+    >>> first.state, first.gains, first.rule
+    (('L', 'L', 'L'), {('L', 'R'): (Fraction(1, 1), Fraction(-3, 1))}, None)
+    """
 
     state: Profile
     payoffs: dict[Action, Number]
     games: tuple[SymmetricGame, ...]
     gains: dict[tuple[Action, Action], tuple[Number, ...]]
-    """What a lone switch from one action to another gains in each of those games."""
     rule: SwitchingRule | None
-    """A non-trivial way to move that loses in none of them, if there is one."""
 
 
 def dilemmas(
     games: Iterable[SymmetricGame] | SymmetricGame, bounds: tuple[Number, Number] | None = None
 ) -> list[Dilemma]:
-    """The reasons behind `find_improving_rule`: every observation with something to lose."""
+    """List the reasons behind the answer of `find_improving_rule`.
+
+    Parameters
+    ----------
+    games : SymmetricGame or list of them
+        At most 100 games.
+    bounds : pair of numbers, optional
+        (α, ω); by default the widest of the games'.
+
+    Returns
+    -------
+    list of Dilemma
+        One for each observation at which somebody earns more than α.
+
+    Examples
+    --------
+    >>> [dilemma.rule for dilemma in im.dilemmas(im.example_3_2())]
+    [None, None, None, None]
+    """
     found = []
     for seen in observations(searchable(games), bounds):
         gains = {
@@ -65,7 +99,30 @@ def dilemmas(
 def find_improving_rule(
     games: Iterable[SymmetricGame] | SymmetricGame, bounds: tuple[Number, Number] | None = None
 ) -> SwitchingRule | None:
-    """A non-trivial rule that is improving in all the games, or None if there is none."""
+    """Find a non-trivial rule that is improving in all the games, or prove that none is.
+
+    It solves a linear programme in exact arithmetic for each observation.
+
+    Parameters
+    ----------
+    games : SymmetricGame or list of them
+        At most 100 games.
+    bounds : pair of numbers, optional
+        (α, ω); by default the widest of the games'.
+
+    Returns
+    -------
+    SwitchingRule or None
+        A rule verified by eq. 1, which never loses but need not gain. None is a proof.
+
+    Examples
+    --------
+    >>> g1, g2, g3, g4 = im.example_3_2()
+    >>> im.find_improving_rule([g1, g3, g4]).moves
+    {'L': {'R': Fraction(1, 1)}}
+    >>> im.find_improving_rule([g1, g2, g3, g4]) is None
+    True
+    """
     return next(filter(None, map(_improving_rule, observations(searchable(games), bounds))), None)
 
 
@@ -118,7 +175,25 @@ def _improving_rule(seen: Observation) -> SwitchingRule | None:
 
 @dataclass(frozen=True)
 class Existence:
-    """`exists` is True with a verified `rule`, False if proved impossible, None if undecided."""
+    """The result of `decide_payoff_increasing`.
+
+    It may be undecided, so using it as a condition raises `TypeError`: read `exists`.
+
+    Attributes
+    ----------
+    exists : bool or None
+        True if a rule was found. False is proved for all real probabilities: wherever somebody
+        earns more than α, every distribution on the states that a non-trivial rule could lead
+        to lowers the average payoff in some game. None if such a distribution is safe, but no
+        rule tried produces a safe one.
+    rule : SwitchingRule or None
+        A non-trivial rule verified by eq. 2, if `exists` is True.
+
+    Examples
+    --------
+    >>> im.decide_payoff_increasing(im.example_3_2())
+    Existence(exists=False, rule=None)
+    """
 
     exists: bool | None
     rule: SwitchingRule | None
@@ -130,7 +205,27 @@ class Existence:
 def decide_payoff_increasing(
     games: Iterable[SymmetricGame] | SymmetricGame, bounds: tuple[Number, Number] | None = None
 ) -> Existence:
-    """Find a non-trivial rule that is payoff increasing in all the games, or prove none is."""
+    """Look for a non-trivial rule that is payoff increasing in all the games.
+
+    Eq. 2 is not linear in the rule, so the search can end undecided.
+
+    Parameters
+    ----------
+    games : SymmetricGame or list of them
+        At most 100 games.
+    bounds : pair of numbers, optional
+        (α, ω); by default the widest of the games'.
+
+    Returns
+    -------
+    Existence
+        A verified rule, a proof that there is none, or neither.
+
+    Examples
+    --------
+    >>> im.decide_payoff_increasing(im.example_3_2()[0]).exists
+    True
+    """
     members = searchable(games)
     work = sum(
         g.n_states * count_labelled(g.n_players, len(g.actions), 2 ** len(g.actions) - 1)

@@ -1,4 +1,4 @@
-"""Actions, states as counts of actions, and the limits on their sizes.
+"""Actions, and states as counts of actions.
 
 Payoffs and rules ignore the players' names, so the kⁿ profiles of n players and k actions
 reduce to C(n + k − 1, n) states.
@@ -17,6 +17,7 @@ import numpy as np
 from rfimlib._base import checks
 from rfimlib._base.checks import shown
 from rfimlib.imitation.arithmetic import ordered
+from rfimlib.imitation.limits import MAX_ACTIONS, MAX_PLAYER_STATES, MAX_PLAYERS, MAX_STATES, within
 
 Action: TypeAlias = Any
 """Anything hashable."""
@@ -25,29 +26,6 @@ State: TypeAlias = tuple[tuple[int, int], ...]
 """(index of an action, number of players who take it), ascending and without zeros."""
 StateLike: TypeAlias = Iterable[Action] | Mapping[Action, int]
 T = TypeVar("T")
-
-MAX_PLAYERS = 10_000_000
-MAX_ACTIONS = 1_000
-MAX_SAMPLES = 1_000
-MAX_STATES = 100_000
-"""States, or observations on a grid, that one call visits."""
-MAX_PLAYER_STATES = 200_000_000
-"""States times players."""
-MAX_RESPONSES = 200_000
-"""Combinations of an agent's own result with those of its role models."""
-MAX_RECORD = 10_000_000
-"""Entries in one table, such as periods times actions."""
-
-
-class TooLargeError(ValueError):
-    """A size past its limit."""
-
-
-def within(what: str, size: int, limit: int, advice: str = "") -> None:
-    """Refuse a size past its limit."""
-    if size > limit:
-        amount = f"{size:,}" if size < 10**15 else "more than 10^15"
-        raise TooLargeError(f"{what} must be at most {limit:,}, got {amount}{advice}")
 
 
 class Actions(tuple[Action, ...]):

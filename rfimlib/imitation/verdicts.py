@@ -19,7 +19,25 @@ IMPROVING, PAYOFF_INCREASING = CRITERIA = ("improving", "payoff increasing")
 
 @dataclass(frozen=True)
 class Counterexample:
-    """A game and state, with the criterion's value there when the rule is told `bounds`."""
+    """A game and state at which a rule fails a check.
+
+    Attributes
+    ----------
+    game : SymmetricGame or Bandit
+        One of the games checked, or one built to defeat the rule.
+    state : tuple
+        One action for each player.
+    value : Fraction or float
+        The criterion's value there.
+    bounds : Bounds
+        The (α, ω) that the rule was told.
+
+    Examples
+    --------
+    >>> found = im.check_bandit_rule(im.imitate_if_better).counterexample
+    >>> im.expected_improvement(found.game, im.imitate_if_better, found.state) == found.value < 0
+    True
+    """
 
     game: SymmetricGame | Bandit
     state: Profile
@@ -29,7 +47,22 @@ class Counterexample:
 
 @dataclass(frozen=True)
 class Verdict:
-    """Whether a property holds. `grid` lists the payoffs tried, or is None if none was left out."""
+    """The result of a check. It is true, as a condition, if the property holds.
+
+    Attributes
+    ----------
+    holds : bool
+        Whether the property holds. A failure is always real.
+    counterexample : Counterexample or None
+        Where it fails.
+    grid : tuple of Fraction, or None
+        The only payoffs that the rule was shown, or None if every case was visited.
+
+    Examples
+    --------
+    >>> im.check_improving(im.example_3_2(), im.never_switch)
+    Verdict(holds=True, counterexample=None, grid=None)
+    """
 
     holds: bool
     counterexample: Counterexample | None
@@ -42,28 +75,117 @@ class Verdict:
 def check_improving(
     games: Games, rule: Rule, bounds: tuple[Number, Number] | None = None
 ) -> Verdict:
-    """Whether the expected improvement is at least 0 at every state of every game."""
+    """Check that `expected_improvement` (eq. 1) is never negative, at any state of any game.
+
+    Parameters
+    ----------
+    games : SymmetricGame, list of them, or AllGames
+        The class of games.
+    rule : Rule
+        A function `rule(own, others, bounds)`.
+    bounds : pair of numbers, optional
+        The (α, ω) that the rule is told; by default the widest of the games'. Not with `AllGames`.
+
+    Returns
+    -------
+    Verdict
+        Its counterexample is the first state with a negative value.
+
+    Examples
+    --------
+    >>> game = im.bertrand(3, prices=range(9), cost=2, demand=lambda p: 10 - p)
+    >>> im.check_improving([game], im.imitate_the_best).holds
+    True
+    """
     return _check(games, rule, IMPROVING, bounds, zero=False)
 
 
 def check_payoff_increasing(
     games: Games, rule: Rule, bounds: tuple[Number, Number] | None = None
 ) -> Verdict:
-    """Whether the change in average payoff is at least 0 at every state of every game."""
+    """Check that `average_payoff_change` (eq. 2) is never negative, at any state of any game.
+
+    Parameters
+    ----------
+    games : SymmetricGame, list of them, or AllGames
+        The class of games.
+    rule : Rule
+        A function `rule(own, others, bounds)`.
+    bounds : pair of numbers, optional
+        The (α, ω) that the rule is told; by default the widest of the games'. Not with `AllGames`.
+
+    Returns
+    -------
+    Verdict
+        Its counterexample is the first state with a negative value.
+
+    Examples
+    --------
+    >>> game = im.cournot(3, quantities=range(7), cost=3, price=lambda total: 15 - total)
+    >>> im.check_payoff_increasing([game], im.imitate_the_best).holds
+    False
+    """
     return _check(games, rule, PAYOFF_INCREASING, bounds, zero=False)
 
 
 def check_degenerate(
     games: Games, rule: Rule, criterion: str, bounds: tuple[Number, Number] | None = None
 ) -> Verdict:
-    """Whether a criterion is 0 at every state of every game."""
+    """Check that a criterion is 0 at every state of every game.
+
+    Parameters
+    ----------
+    games : SymmetricGame, list of them, or AllGames
+        The class of games.
+    rule : Rule
+        A function `rule(own, others, bounds)`.
+    criterion : {"improving", "payoff increasing"}
+        Eq. 1 or eq. 2.
+    bounds : pair of numbers, optional
+        The (α, ω) that the rule is told; by default the widest of the games'. Not with `AllGames`.
+
+    Returns
+    -------
+    Verdict
+        Its counterexample is the first state with another value, of either sign.
+
+    Examples
+    --------
+    >>> im.check_degenerate(im.AllGames(4, "LR", (0, 1)), im.swap, "payoff increasing").holds
+    True
+    """
     return _check(games, rule, checks.one_of("criterion", criterion, CRITERIA), bounds, zero=True)
 
 
 def check_trivial(
     games: Games, rule: Rule, criterion: str, bounds: tuple[Number, Number] | None = None
 ) -> Verdict:
-    """Whether the rule is trivial at all that the games show it. If not, a game defeats it."""
+    """Check that a rule is trivial at everything that the games show it.
+
+    A rule is trivially improving if a player switches only after earning α. It is trivially
+    payoff increasing if the players at most trade places, unless everybody earned α.
+
+    Parameters
+    ----------
+    games : SymmetricGame, list of them, or AllGames
+        The class of games.
+    rule : Rule
+        A function `rule(own, others, bounds)`.
+    criterion : {"improving", "payoff increasing"}
+        Eq. 1 or eq. 2.
+    bounds : pair of numbers, optional
+        The (α, ω) that the rule is told; by default the widest of the games'. Not with `AllGames`.
+
+    Returns
+    -------
+    Verdict
+        Its counterexample is that of `defeating_game`.
+
+    Examples
+    --------
+    >>> im.check_trivial(im.AllGames(3, "LR", (0, 4)), im.switch_at_minimum, "improving").holds
+    True
+    """
     read_rule(rule)
     checks.one_of("criterion", criterion, CRITERIA)
     family = read_class(games, bounds)
@@ -81,7 +203,32 @@ def check_trivial(
 def defeating_game(
     games: Games, rule: Rule, criterion: str, bounds: tuple[Number, Number] | None = None
 ) -> Counterexample:
-    """Build a game and state at which a non-trivial rule makes the criterion negative."""
+    """Build a game in which a non-trivial rule loses (Ania 2000, propositions 3.1 and 3.2).
+
+    It keeps the payoffs of one state at which the rule is not trivial, and pays α at all others.
+
+    Parameters
+    ----------
+    games : SymmetricGame, list of them, or AllGames
+        The class of games.
+    rule : Rule
+        A trivial one raises `ValueError`.
+    criterion : {"improving", "payoff increasing"}
+        Eq. 1 or eq. 2.
+    bounds : pair of numbers, optional
+        The (α, ω) that the rule is told; by default the widest of the games'. Not with `AllGames`.
+
+    Returns
+    -------
+    Counterexample
+        The new game, and the state at which the criterion is negative.
+
+    Examples
+    --------
+    >>> found = im.defeating_game(im.AllGames(3, "LR", (0, 4)), im.imitate_the_best, "improving")
+    >>> found.state, found.value
+    (('L', 'L', 'R'), Fraction(-4, 9))
+    """
     verdict = check_trivial(games, rule, criterion, bounds)
     if verdict.counterexample is None:
         grid = verdict.grid

@@ -1,3 +1,4 @@
+import pydoc
 from collections import Counter
 from fractions import Fraction as F
 from itertools import permutations, product
@@ -5,6 +6,7 @@ from itertools import permutations, product
 import pytest
 
 from rfimlib import imitation as im
+from rfimlib.imitation.moves import TallyRule
 from tests.imitation.strategies import (
     LIBRARY_RULES,
 )
@@ -61,3 +63,13 @@ def test_order_is_ignored_and_equal_bounds_work(rule):
     answer = rule(OWN, OTHERS, (0, 4))
     assert all(rule(OWN, others, (0, 4)) == answer for others in permutations(OTHERS))
     assert sum(rule(("a", 1), (("b", 1),), (1, 1)).values()) == 1
+
+
+RULE_OBJECTS = [name for name in im.__all__ if isinstance(getattr(im, name), TallyRule)]
+
+
+@pytest.mark.parametrize("name", RULE_OBJECTS)
+def test_help_describes_the_rule_and_not_its_class(name):
+    text = pydoc.render_doc(getattr(im, name))
+    assert f">>> im.{name}(" in text
+    assert TallyRule.__doc__ not in text
