@@ -69,9 +69,7 @@ def _section(panel: Exhibit) -> str:
 
 
 def _plot(name: str, spec: Spec) -> str:
-    figure = to_plotly(spec).update_layout(
-        legend={"orientation": "h", "y": -0.2, "yanchor": "top"}, title_font_size=15
-    )
+    figure = to_plotly(spec).update_layout(title_font_size=15, font_size=12, dragmode=False)
     config = {
         "modeBarButtons": [["toImage"]],
         "toImageButtonOptions": {"format": "svg", "filename": name},

@@ -1,12 +1,15 @@
 """The attractions of several finished runs in one plot."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
-from itertools import cycle
+from itertools import cycle, product
 
 import numpy as np
 
 from rfimlib.figures import parts, theme
 from rfimlib.figures.parts import Span, Spec, chart, dots, figure, joined, line
+from rfimlib.figures.runs import learners, named
 from rfimlib.learning.rules import Learning
 from rfimlib.learning.run import Run
 
@@ -14,22 +17,37 @@ from rfimlib.learning.run import Run
 @figure
 def final_attractions(
     runs: Mapping[str, Run],
-    rule: Learning,
-    title: str,
+    rule: Learning | None = None,
+    title: str = "What people end up believing",
     x_span: Span | None = None,
     y_span: Span | None = None,
     cells: int | None = None,
 ) -> Spec:
     """Attraction against taste, over the lines on which a buyer or a non-buyer can stay.
 
-    Spans that are given stretch to hold everybody. `cells` thins the dots to that many columns.
+    Parameters
+    ----------
+    runs : dict of str to Run
+    rule : Learning, optional
+        The rule whose lines are drawn; by default, each run's own.
+    title : str, optional
+    x_span, y_span, cells : optional
+        As in `beliefs`.
+
+    Examples
+    --------
+    >>> from rfimlib.figures import final_attractions
+    >>> runs = {f"δ = {delta}": rf.simulate(rf.Market(1, delta), rng=0) for delta in (-1, 0)}
+    >>> [trace.name for trace in final_attractions(runs).data if trace.showlegend]
+    ['predicted', 'δ = -1', 'δ = 0']
     """
+    runs = named(runs)
     x_span = parts.span_of(np.hstack([run.tastes for run in runs.values()]), x_span)
     y_span = parts.span_of(np.hstack([0, *(run.attractions for run in runs.values())]), y_span)
     x, guides = np.linspace(*x_span, 93), []
     for run in runs.values():
-        for buying in np.unique(run.buys):
-            rest = run.targets(rule, x, buying)
+        for own, buying in product([rule] if rule else learners(run), np.unique(run.buys)):
+            rest = run.targets(own, x, buying)
             guides.append(np.where(rest >= 0 if buying else rest <= 0, rest, np.nan))
     traces = [
         line(x_span, [0, 0], color=theme.SOFT, width=1),

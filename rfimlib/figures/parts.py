@@ -4,52 +4,77 @@ Figures are written as plotly's plain dictionaries, which cost microseconds wher
 `go.Figure` costs milliseconds. Panels take `.spec(...)`; everybody else gets a `go.Figure`.
 """
 
-import copy
+from __future__ import annotations
+
 import functools
+import inspect
 import math
 from collections.abc import Callable, Iterable, Sequence
-from typing import TYPE_CHECKING, Any, Generic, ParamSpec, TypeAlias
+from typing import TYPE_CHECKING, Any, ParamSpec, Protocol, TypeAlias, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from rfimlib._base.checks import Floats
 from rfimlib.figures import theme
+from rfimlib.figures.labels import escaped
 
 if TYPE_CHECKING:
-    import plotly.graph_objects as go
+    from plotly.graph_objects import Figure
 
 Spec: TypeAlias = dict[str, Any]
 Span: TypeAlias = tuple[float, float]
 P = ParamSpec("P")
 
 SHARE: Span = (-0.04, 1.04)
-
-
-class figure(Generic[P]):
-    """Decorates a function that returns a `chart`, so that calling it gives a `go.Figure`."""
-
-    def __init__(self, spec: Callable[P, Spec]) -> None:
-        self.spec = spec
-        functools.update_wrapper(self, spec)
-
-    def __call__(self, *args: P.args, **kwargs: P.kwargs) -> "go.Figure":
-        return to_plotly(self.spec(*args, **kwargs))
-
-
-def to_plotly(spec: Spec) -> "go.Figure":
-    """A figure that stands alone, with the title and legend that a panel would set in HTML."""
-    import plotly.graph_objects as go
-
-    layout = copy.deepcopy(spec["layout"]) | STANDALONE
-    return go.Figure(spec["data"], layout | {"title": {"text": layout["meta"]["title"]}})
-
+MOST_POINTS = 5000
+"""A longer trace is thinned, since it would slow a browser down and bloat a PDF."""
 
 STANDALONE: Spec = {
     "showlegend": True,
-    "margin": {"l": 70, "r": 20, "t": 56, "b": 56},
-    "template": {},
+    "legend": {"orientation": "h", "x": 0, "y": 0.01, "yref": "container", "yanchor": "bottom"},
+    "margin": {"l": 70, "r": 30, "t": 48, "b": 56},
+    "template": {"layout": {"font": {"size": 14}}},
 }
+
+
+class FigureFunction(Protocol[P]):
+    def __call__(self, *args: P.args, **kwargs: P.kwargs) -> Figure: ...
+    def spec(self, *args: P.args, **kwargs: P.kwargs) -> Spec: ...
+
+
+def figure(spec: Callable[P, Spec]) -> FigureFunction[P]:
+    """Decorates a function that returns a `chart`, so that calling it gives a `go.Figure`."""
+
+    @functools.wraps(spec)
+    def draw(*args: P.args, **kwargs: P.kwargs) -> Figure:
+        return to_plotly(spec(*args, **kwargs))
+
+    signature = inspect.signature(spec).replace(return_annotation="Figure")
+    vars(draw).update(spec=spec, __signature__=signature)
+    return cast("FigureFunction[P]", draw)
+
+
+def to_plotly(spec: Spec) -> Figure:
+    """A figure that stands alone, with the title and legend that a panel would set in HTML.
+
+    Titles and names are plain text in a `chart`, and are escaped here.
+    """
+    from plotly.graph_objects import Figure
+
+    layout = spec["layout"] | STANDALONE | {"dragmode": "zoom"}
+    layout["title"] = {"text": escaped(layout.pop("meta")["title"])}
+    for name in "xaxis", "yaxis":
+        still = layout[name]
+        free = {"fixedrange": False, "automargin": True, "hoverformat": ",.7~g"}
+        frame = {"showline": True, "linecolor": theme.SOFT, "ticks": "outside"}
+        title = {"text": escaped(still["title"]["text"]), "standoff": 10}
+        # plotly's own 50k and 100μ would read as units.
+        digits = "none" if 1e-5 < np.abs(still["range"]).max() < 1e9 else "power"
+        numbers = {"exponentformat": digits, "separatethousands": True}
+        layout[name] = numbers | still | free | frame | {"title": title}
+    traces = [trace | {"name": escaped(trace.get("name", ""))} for trace in spec["data"]]
+    return Figure(traces, layout)
 
 
 def chart(
@@ -85,6 +110,13 @@ def axis(title: str, span: Span, ticks: dict[float, str] | None = None) -> Spec:
     if ticks:
         spec |= {"tickvals": list(ticks), "ticktext": list(ticks.values()), "tickangle": 0}
     return spec
+
+
+def log_axis(title: str, span: Span) -> Spec:
+    """For a span of positive values. plotly wants the range, and only that, as logarithms."""
+    low, high = np.log10(span)
+    ticks = {"dtick": math.ceil((high - low) / 7), "exponentformat": "power", "minexponent": 0}
+    return axis(title, (low, high)) | ticks | {"type": "log", "hoverformat": ",.3~g"}
 
 
 def share_axis(title: str = "share who buy, η") -> Spec:
@@ -131,6 +163,15 @@ def dots(
     return trace
 
 
+def looks(names: Sequence[str]) -> list[tuple[str, str]]:
+    """A colour and a symbol for each series. A lone series and the named starts keep their own."""
+    if set(names) <= set(theme.STARTS):
+        return [(theme.STARTS[name], theme.START_SYMBOLS[name]) for name in names]
+    colors = theme.SERIES if len(names) > 1 else (theme.BUYER,)
+    symbols = theme.SERIES_SYMBOLS
+    return [(colors[k % len(colors)], symbols[k % len(symbols)]) for k in range(len(names))]
+
+
 def here(x: ArrayLike, y: ArrayLike, name: str = "your setting") -> Spec:
     trace = dots(x, y, name, theme.HERE, 13)
     trace["marker"]["line"] = {"color": theme.INK, "width": 1.5}
@@ -161,7 +202,8 @@ def joined(pieces: Sequence[ArrayLike]) -> Floats:
 
 def span_of(values: ArrayLike, least: Span | None = None) -> Span:
     """A range that holds all the values: `least` if it can, so that a panel's axis stays still."""
-    low, high = float(np.nanmin(values)), float(np.nanmax(values))
+    finite = np.asarray(values, float)[np.isfinite(values)]
+    low, high = (float(finite.min()), float(finite.max())) if finite.size else (0.0, 0.0)
     if least is None:
         margin = (high - low) / 25 or abs(low) / 25 or 1
         return low - margin, high + margin
@@ -170,12 +212,20 @@ def span_of(values: ArrayLike, least: Span | None = None) -> Span:
     return least[0] - below * step, least[1] + above * step
 
 
+def x_span_of(traces: Iterable[Spec]) -> Span:
+    return span_of(np.concatenate([[], *(trace["x"] for trace in traces)]))
+
+
 def visible(
     x: Floats, y: Floats, x_span: Span, y_span: Span, cells: int | None = 110
 ) -> tuple[Floats, Floats]:
-    """One point from each cell of a fine grid, as the rest would be hidden under it, or all."""
-    if cells is None:
+    """One point from each cell of a fine grid, as the rest would be hidden under it.
+
+    Without `cells`, up to `MOST_POINTS` are all kept.
+    """
+    if cells is None and len(x) <= MOST_POINTS:
         return x, y
+    cells = cells or 200
     column = (x - x_span[0]) * (cells / (x_span[1] - x_span[0])) // 1
     row = (y - y_span[0]) * (cells / 2 / (y_span[1] - y_span[0])) // 1
     keep = np.unique(column + 1j * row, return_index=True)[1]

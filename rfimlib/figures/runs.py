@@ -1,10 +1,13 @@
 """One run: its η over time, and its agents' beliefs."""
 
-from collections.abc import Sequence
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from rfimlib._base import checks
 from rfimlib._base.checks import Floats
 from rfimlib.figures import parts, theme
 from rfimlib.figures.parts import Span, Spec, chart, dots, figure, joined, line
@@ -12,25 +15,41 @@ from rfimlib.learning.rules import Learning, as_mixture
 from rfimlib.learning.run import Run
 from rfimlib.theory.equilibrium import Equilibrium
 
-_TICKS = (0, 1, 3, 10, 30, 100, 300, 1000, 10**4, 10**5, 10**6)
+_MOST_DOTS = 150
 
 
 def time_axis(last: int) -> Spec:
-    """Logarithmic, so that one still axis holds both quick and slow runs."""
-    ticks = {float(np.log1p(t)): f"{t:,}" for t in _TICKS if t <= last}
-    return parts.axis("period", (-0.15, np.log1p(last) + 0.15), ticks)
+    margin = max(last, 1) / 40
+    return parts.axis("period", (-margin, last + margin)) | ({"dtick": 1} if last < 8 else {})
 
 
-def over_time(eta: Floats, name: str = "", color: str = theme.BUYER) -> Spec:
-    """A series as dots on `time_axis`, thinned where periods would overlap."""
-    places = np.log1p(np.arange(len(eta)))
-    periods = np.unique(np.append(np.unique(places // 0.07, return_index=True)[1], len(eta) - 1))
-    hover = {
-        "customdata": 1.0 * periods,
-        "hovertemplate": "period %{customdata:,d}: %{y}<extra></extra>",
-    }
-    thread = {"mode": "lines+markers", "line": {"color": color, "width": 1}}
-    return dots(places[periods], eta[periods], name, color) | hover | thread
+def over_time(
+    eta: Floats, name: str = "", color: str = theme.BUYER, symbol: str = "circle"
+) -> Spec:
+    """A series as joined dots, or as a line alone where the dots would merge."""
+    periods = np.arange(len(eta))
+    if len(eta) > parts.MOST_POINTS:
+        # The start stays whole. After it, the extremes of short stretches keep every spike.
+        stretches = np.array_split(periods[1000:], (parts.MOST_POINTS - 1002) // 2)
+        extremes = [k[[eta[k].argmin(), eta[k].argmax()]] for k in stretches]
+        periods = np.unique(np.concatenate([periods[:1000], *extremes, periods[-1:]]))
+    mode = "lines+markers" if len(eta) <= _MOST_DOTS else "lines"
+    thread = {"mode": mode, "line": {"color": color, "width": 1}}
+    return dots(periods, eta[periods], name, color, symbol=symbol) | thread
+
+
+def named(runs: Run | Mapping[str, Run]) -> dict[str, Run]:
+    """One run or several, checked and by name."""
+    if not isinstance(runs, Mapping):
+        return {"this run": checks.instance("run", runs, Run)}
+    if not runs:
+        raise ValueError("runs must hold at least one Run, got none")
+    return {str(name): checks.instance(f"run {name!r}", run, Run) for name, run in runs.items()}
+
+
+def learners(run: Run) -> list[Learning]:
+    """The rules of a run whose attractions have a known target."""
+    return [rule for rule in as_mixture(run.rule).rules if isinstance(rule, Learning)]
 
 
 def levels(found: Sequence[Equilibrium], span: ArrayLike) -> list[Spec]:
@@ -46,27 +65,53 @@ def levels(found: Sequence[Equilibrium], span: ArrayLike) -> list[Spec]:
 
 @figure
 def time_course(
-    run: Run,
+    run: Run | Mapping[str, Run],
     found: Sequence[Equilibrium] = (),
     predicted: float | None = None,
     period: int | None = None,
-    last: int = 1000,
+    last: int | None = None,
     title: str = "Buyers over time",
 ) -> Spec:
-    """η(t) against the equilibria and the prediction, with a mark at one period."""
-    last = max(last, len(run.eta) - 1)
-    x = time_axis(last)
+    """The share of buyers η in each period of a run, or of several.
+
+    Beyond 5,000 periods, only the highest and lowest η of each short stretch are drawn.
+
+    Parameters
+    ----------
+    run : Run, or dict of str to Run
+    found : sequence of Equilibrium, optional
+        Drawn as level lines, dashed if unstable.
+    predicted : float, optional
+        Where `predict` says that the run will end.
+    period : int, optional
+        A period to mark.
+    last : int, optional
+        Draw at least this far, with a level line from where a run settles.
+    title : str, optional
+
+    Examples
+    --------
+    >>> from rfimlib.figures import time_course
+    >>> market = rf.Market(j=4, delta=-2)
+    >>> run = rf.simulate(market, start="pessimistic", periods=4, rng=0)
+    >>> time_course(run, rf.equilibria(market)).data[-1].x
+    array([0., 1., 2., 3., 4.])
+    """
+    runs = named(run)
+    longest = max(last or 0, *(len(each.eta) - 1 for each in runs.values()))
+    x = time_axis(longest)
     traces = levels(found, x["range"])
     if predicted is not None:
         band = line(x["range"], [predicted] * 2, "predicted", theme.PREDICTION, width=5)
         traces.insert(0, band | {"opacity": 0.45})
     if period is not None:
-        traces.append(line(np.log1p([period] * 2), parts.SHARE, color=theme.HERE))
-    if run.settled:
-        rest = np.log1p([run.settling_time or 0, last])
-        traces.append(line(rest, [run.final_eta] * 2, color=theme.BUYER))
-    end = None if run.settling_time is None else run.settling_time + 1
-    traces.append(over_time(run.eta[:end], "this run"))
+        traces.append(line([period] * 2, parts.SHARE, color=theme.HERE))
+    for (name, each), (color, symbol) in zip(runs.items(), parts.looks([*runs]), strict=True):
+        eta, still = each.eta, each.settling_time
+        if still is not None and (last is not None or len(eta) <= longest):
+            traces.append(line([still, longest], [each.final_eta] * 2, color=color))
+            eta = eta[: still + 1]
+        traces.append(over_time(eta, name, color, symbol))
     return chart(title, x, parts.share_axis(), traces)
 
 
@@ -80,13 +125,26 @@ def beliefs(
 ) -> Spec:
     """Attraction against taste at the last period, over the lines that η pulls them to.
 
-    Spans that are given stretch to hold everybody. `cells` thins the dots to that many columns.
+    Parameters
+    ----------
+    run : Run
+    x_span, y_span : (float, float), optional
+        The least that each axis covers. It stretches to hold everybody.
+    title : str, optional
+    cells : int, optional
+        Keep one dot in each cell of a grid with this many columns. By default, a group of
+        more than 5,000 agents is thinned to 200 columns.
+
+    Examples
+    --------
+    >>> from rfimlib.figures import beliefs
+    >>> run = rf.simulate(rf.Market(j=1, delta=-20, tastes=[15, 18, 21, 25]), rng=0)
+    >>> next(trace.x for trace in beliefs(run).data if trace.name == "buys")
+    array([21., 25.])
     """
-    x, y = run.tastes, run.attractions
+    x, y = checks.instance("run", run, Run).tastes, run.attractions
     x_span, y_span = parts.span_of(x, x_span), parts.span_of(np.append(y, 0), y_span)
-    rules = as_mixture(run.rule).rules
-    learners = [rule for rule in rules if isinstance(rule, Learning)]
-    ends = [run.targets(rule, x_span, buying) for rule in learners for buying in (True, False)]
+    ends = [run.targets(rule, x_span, buying) for rule in learners(run) for buying in (True, False)]
     guide = joined([x_span] * len(ends)), joined(ends)
     traces = [
         line(x_span, [0, 0], color=theme.SOFT, width=1),

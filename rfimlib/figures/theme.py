@@ -20,6 +20,8 @@ STARTS = {"optimistic": "#009e73", "pessimistic": "#cc79a7", "random": "#56b4e9"
 START_SYMBOLS = {"optimistic": "triangle-up", "pessimistic": "triangle-down", "random": "circle"}
 SERIES = ("#00838a", "#a8701a", "#b0408c", "#5b7f1e", "#4f63c4", "#7a6a5f")
 """For things that have no colour of their own, such as rival rules."""
+SERIES_SYMBOLS = ("circle", "diamond", "square", "triangle-up", "triangle-down")
+"""One fewer than the colours, so that 30 series in a row all differ."""
 
 DARK = {
     INK: "#e4e8ee",

@@ -11,6 +11,7 @@ from rfimlib.figures import phases, runs
 from rfimlib.learning.rules import Rule
 from rfimlib.panels import market_controls as market
 from rfimlib.panels import theory
+from rfimlib.panels.axes import DELTA_SPAN, log_periods
 from rfimlib.panels.controls import Choice, Player, Slider, counts
 from rfimlib.panels.panel import Panel, Presets, Values
 from rfimlib.panels.view import View
@@ -105,12 +106,12 @@ class Explorer(Panel):
         lines, title = theory.boundaries(v.tastes), "Phase diagram: click to move"
         plots = {
             "phases": phases.phase_diagram.spec(
-                lines, rf.critical_j(v.tastes), (v.j, v.delta), title=title
+                lines, rf.critical_j(v.tastes), (v.j, v.delta), DELTA_SPAN, title
             ),
             "demand": phases.demand.spec(
-                theory.demand(v.j, v.tastes), v.delta, found, curve, run.final_eta
+                theory.demand(v.j, v.tastes), v.delta, found, curve, run.final_eta, DELTA_SPAN
             ),
-            "time": runs.time_course.spec(run, found, end, v.period, LAST),
+            "time": log_periods(runs.time_course.spec(run, found, end, v.period, LAST), LAST),
             "beliefs": runs.beliefs.spec(
                 now, (-3, 3.2), (-6, 8), f"Beliefs in period {v.period:,}", 110
             ),

@@ -6,8 +6,8 @@ import numpy as np
 
 import rfimlib as rf
 from rfimlib._base.checks import Floats
-from rfimlib.figures.phases import DELTA_SPAN, J_SPAN
 from rfimlib.learning.rules import Rule
+from rfimlib.panels.axes import DELTA_SPAN, J_SPAN
 
 DELTAS = np.linspace(*DELTA_SPAN, 121)
 QUICK_LATTICE = 2584

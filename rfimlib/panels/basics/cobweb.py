@@ -6,8 +6,8 @@ import numpy as np
 
 import rfimlib as rf
 from rfimlib.best_reply import cobweb
-from rfimlib.figures import crossing
 from rfimlib.panels import market_controls
+from rfimlib.panels.basics import crossing
 from rfimlib.panels.basics.shared import GENTLE, listed, opening, response_curve
 from rfimlib.panels.controls import Player, Slider, counts
 from rfimlib.panels.panel import Panel, Values
@@ -24,10 +24,8 @@ def _view(market: rf.Market, first: float, period: int) -> View:
     now = (path[period], path[period])
     return View(
         {
-            "response": crossing.crossing.spec(
-                *response_curve(market), found, path[: period + 1], now
-            ),
-            "time": crossing.path_so_far.spec(path, period, found),
+            "response": crossing.crossing(*response_curve(market), found, path[: period + 1], now),
+            "time": crossing.path_so_far(path, period, found),
         },
         f"{listed(found)} Starting from {percent(first)}, "
         f"the crowd is at {percent(path[period])} in period {period}.",

@@ -6,9 +6,11 @@ from typing import Any
 import numpy as np
 
 import rfimlib as rf
-from rfimlib.figures import knowledge, runs
+from rfimlib.figures import runs
 from rfimlib.figures.parts import Spec
 from rfimlib.panels import market_controls
+from rfimlib.panels.axes import log_periods
+from rfimlib.panels.basics import knowledge
 from rfimlib.panels.basics.shared import opening
 from rfimlib.panels.controls import Choice, Player, counts
 from rfimlib.panels.market_controls import LEARNING_RATE, SEED, START
@@ -38,9 +40,10 @@ def _beliefs(run: rf.Run, title: str) -> Spec:
 
 def _one_rule(rule: rf.Learning, period: int) -> View:
     run, now = (rf.simulate(BARGAIN, rule, periods=t, rng=0) for t in (LAST, period))
+    time = runs.time_course.spec(run, rf.equilibria(BARGAIN), period=period, last=LAST)
     return View(
         {
-            "time": runs.time_course.spec(run, rf.equilibria(BARGAIN), period=period, last=LAST),
+            "time": log_periods(time, LAST),
             "beliefs": _beliefs(now, f"Beliefs in period {period}"),
         },
         outcome(run),
@@ -88,7 +91,7 @@ class SideBySide(Panel):
             now = rf.simulate(BARGAIN, rule, periods=v.period, **how)
             plots[kind] = _beliefs(now, f"{name} in period {v.period}")
         eta = {kind: run.eta for kind, run in whole.items()}
-        plots["time"] = knowledge.race.spec(eta, rf.equilibria(BARGAIN), v.period)
+        plots["time"] = knowledge.race(eta, rf.equilibria(BARGAIN), v.period)
         return View(
             plots,
             " ".join(f"The {knowledge.NAMES[k]} end with {_end(run)}." for k, run in whole.items()),

@@ -1,7 +1,7 @@
 """The reader is one agent: choose, and see what it paid."""
 
 from rfimlib.best_reply import surplus
-from rfimlib.figures import people
+from rfimlib.panels.basics import people
 from rfimlib.panels.basics.shared import GENTLE, opening
 from rfimlib.panels.controls import Choice, Slider
 from rfimlib.panels.panel import Panel, Values
@@ -47,8 +47,8 @@ class OneBuyer(Panel):
         total = None if payoff is None else worth
         return View(
             {
-                "sums": people.sums.spec(GENTLE.delta, v.taste, worth - alone, total),
-                "payoff": people.payoffs.spec(alone, with_everybody, v.eta, payoff),
+                "sums": people.sums(GENTLE.delta, v.taste, worth - alone, total),
+                "payoff": people.payoffs(alone, with_everybody, v.eta, payoff),
             },
             _verdict(v.choice, worth, v.eta),
             data=[vars(v) | {"surplus": worth, "payoff": payoff}],

@@ -3,9 +3,11 @@
 from collections.abc import Mapping
 
 import rfimlib as rf
-from rfimlib.figures import crossing, phases
+from rfimlib.figures import phases
 from rfimlib.figures.parts import Spec
 from rfimlib.panels import market_controls, theory
+from rfimlib.panels.axes import DELTA_SPAN
+from rfimlib.panels.basics import crossing
 from rfimlib.panels.basics.shared import listed, opening, response_curve
 from rfimlib.panels.market_controls import DELTA, J
 from rfimlib.panels.panel import Panel, Values
@@ -25,7 +27,9 @@ def _view(market: rf.Market, tastes: str, first: Mapping[str, Spec]) -> View:
     """The first plot, and the demand curve beside it."""
     found = rf.equilibria(market)
     etas = [equilibrium.eta for equilibrium in found]
-    demand = phases.demand.spec(theory.demand(market.j, tastes), market.delta, found)
+    demand = phases.demand.spec(
+        theory.demand(market.j, tastes), market.delta, found, span=DELTA_SPAN
+    )
     return View(
         {**first, "demand": demand},
         f"{listed(found)} {_window(market)}",
@@ -43,7 +47,7 @@ class Demand(Panel):
 
     def draw(self, v: Values) -> View:
         market = rf.Market(v.j, v.delta)
-        curves = crossing.crossing.spec(*response_curve(market), rf.equilibria(market))
+        curves = crossing.crossing(*response_curve(market), rf.equilibria(market))
         return _view(market, "triangular", {"response": curves})
 
 
@@ -55,6 +59,6 @@ class PhaseDiagram(Panel):
     def draw(self, v: Values) -> View:
         lines, cusp = theory.boundaries(v.tastes), rf.critical_j(v.tastes)
         diagram = phases.phase_diagram.spec(
-            lines, cusp, (v.j, v.delta), title="Phase diagram: click to move"
+            lines, cusp, (v.j, v.delta), DELTA_SPAN, "Phase diagram: click to move"
         )
         return _view(rf.Market(v.j, v.delta, v.tastes), v.tastes, {"phases": diagram})

@@ -1,7 +1,7 @@
 """Everybody expects the same share to buy, and answers it once."""
 
 from rfimlib.best_reply import surplus, typical_tastes
-from rfimlib.figures import crossing, people
+from rfimlib.panels.basics import crossing, people
 from rfimlib.panels.basics.shared import GENTLE, opening, response_curve
 from rfimlib.panels.controls import Slider
 from rfimlib.panels.panel import Panel, Values
@@ -29,10 +29,8 @@ class Rumour(Panel):
             verdict = "That is more than expected."
         return View(
             {
-                "people": people.line_up.spec(tastes, buys, cut_off),
-                "response": crossing.crossing.spec(
-                    *response_curve(GENTLE), point=(v.expected, share)
-                ),
+                "people": people.line_up(tastes, buys, cut_off),
+                "response": crossing.crossing(*response_curve(GENTLE), point=(v.expected, share)),
             },
             f"Everybody expects {percent(v.expected)} to buy, so {buys.sum()} of {PEOPLE} do: "
             f"{percent(share)}. {verdict}",

@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 import rfimlib as rf
-from rfimlib.figures import knowledge
 from rfimlib.panels import theory
+from rfimlib.panels.basics import knowledge
 from rfimlib.panels.basics.learners import BARGAIN
 from rfimlib.panels.basics.shared import opening
 from rfimlib.panels.market_controls import DELTA, SEED, START, J
@@ -45,7 +45,7 @@ class Surprise(Panel):
             )
         pairs = np.column_stack(list(simulated.values()))
         return View(
-            {"ends": knowledge.ends.spec(WEIGHTS, predicted, simulated)},
+            {"ends": knowledge.ends(WEIGHTS, predicted, simulated)},
             f"Under reinforcement (Δ = 0) knowing more {_comparison(*pairs[0])}. "
             f"Under weighted belief (Δ = 0.5) it {_comparison(*pairs[STEPS // 2])}.",
             data=[

@@ -6,7 +6,7 @@ import numpy as np
 
 import rfimlib as rf
 from rfimlib.best_reply import typical_tastes
-from rfimlib.figures import crossing, people
+from rfimlib.panels.basics import crossing, people
 from rfimlib.panels.controls import Player, Slider, counts
 from rfimlib.panels.panel import Panel, Values
 from rfimlib.panels.view import View
@@ -57,8 +57,8 @@ class Toy(Panel):
         others = [_run(hopeful).eta for hopeful in (0, 20, 40, 50, 60, 64, 65, 70, 80, 100)]
         return View(
             {
-                "people": people.grid.spec(run.history.buys[v.period], f"{PEOPLE} people"),
-                "time": crossing.fates.spec(run.eta, v.period, others),
+                "people": people.grid(run.history.buys[v.period], f"{PEOPLE} people"),
+                "time": crossing.fates(run.eta, v.period, others),
             },
             _story(run, v.period),
             data=[{"period": np.arange(LAST + 1), "eta": run.eta}],

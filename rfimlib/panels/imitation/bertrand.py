@@ -5,9 +5,8 @@ from functools import cache
 import numpy as np
 
 from rfimlib import imitation as im
-from rfimlib.figures import firms as figures
 from rfimlib.panels.controls import Slider
-from rfimlib.panels.imitation import firms
+from rfimlib.panels.imitation import firm_plots, firms
 from rfimlib.panels.imitation.exact import IMPORT, amount
 from rfimlib.panels.imitation.race import AGAIN
 from rfimlib.panels.panel import Panel, Values
@@ -38,7 +37,7 @@ class Bertrand(Panel):
         periods, prices = run.counts.nonzero()
         return View(
             {
-                "prices": figures.prices.spec(run, v.cost),
+                "prices": firm_plots.prices(run, v.cost),
                 "tests": firms.tests_plot(game, state, (-2, 16), (-2, 19)),
             },
             f"At first the firms earn {first}, {second} and {third}. "

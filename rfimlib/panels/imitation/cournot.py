@@ -7,9 +7,8 @@ from functools import lru_cache
 import numpy as np
 
 from rfimlib import imitation as im
-from rfimlib.figures import firms as figures
 from rfimlib.panels.controls import Slider, Steps
-from rfimlib.panels.imitation import firms
+from rfimlib.panels.imitation import firm_plots, firms
 from rfimlib.panels.imitation.exact import IMPORT, amount
 from rfimlib.panels.imitation.race import AGAIN
 from rfimlib.panels.panel import Panel, Values
@@ -55,7 +54,7 @@ class Deviation(Panel):
             who = "nobody moves" if v.own == v.rivals else "anybody may be copied"
         return View(
             {
-                "profits": figures.profits.spec(yours, theirs, v.own),
+                "profits": firm_plots.profits(yours, theirs, v.own),
                 "tests": firms.tests_plot(GAME, state, (-14, 14), (-52, 28)),
             },
             f"You earn {amount(own)} and each rival {amount(rival)}, so {who}. "
@@ -93,8 +92,8 @@ class Cournot(Panel):
             sentence = f"Nobody errs, so there is nothing new to copy: all make {v.start} for ever."
         return View(
             {
-                "output": figures.output.spec(totals, *levels),
-                "time": figures.time_spent.spec(exact, seen, *levels),
+                "output": firm_plots.output(totals, *levels),
+                "time": firm_plots.time_spent(exact, seen, *levels),
             },
             sentence,
             data=[

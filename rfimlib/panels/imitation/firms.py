@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from rfimlib import imitation as im
-from rfimlib.figures import games
 from rfimlib.figures.parts import Span, Spec
 from rfimlib.imitation.arithmetic import Number
+from rfimlib.panels.imitation import game_plots
 from rfimlib.panels.imitation.exact import gain
 
 Tests = tuple[Number, Number]
@@ -27,7 +27,7 @@ def everywhere(game: im.SymmetricGame) -> Mapping[tuple[Any, ...], Tests]:
 
 def tests_plot(game: im.SymmetricGame, state: Sequence[int], x: Span, y: Span) -> Spec:
     values = np.array(list(everywhere(game).values()), float)
-    return games.criteria.spec(values, np.array(both_tests(game, state), float), x, y)
+    return game_plots.criteria(values, np.array(both_tests(game, state), float), x, y)
 
 
 def tests_sentence(game: im.SymmetricGame, state: Sequence[int]) -> str:

@@ -8,10 +8,10 @@ import ipywidgets
 import numpy as np
 
 from rfimlib import imitation as im
-from rfimlib.figures import games
-from rfimlib.figures.games import spelled
 from rfimlib.panels.controls import Choice
+from rfimlib.panels.imitation import game_plots
 from rfimlib.panels.imitation.exact import IMPORT, amount, gain
+from rfimlib.panels.imitation.game_plots import spelled
 from rfimlib.panels.panel import Panel, Values
 from rfimlib.panels.view import Unusable, View
 
@@ -92,7 +92,7 @@ class FourGames(Panel):
         reasons = sorted(map(_reasons, im.dilemmas(family)))
         rows = "".join(f"    {row},\n" for row in tables.values())
         return View(
-            {"games": games.common_payoffs.spec(family)},
+            {"games": game_plots.common_payoffs(family)},
             f"{_answer('improving', bool(improving), improving)} "
             + _answer("payoff increasing", increasing.exists, increasing.rule),
             data=[{"game": name, **row} for name, row in tables.items()],

@@ -6,9 +6,8 @@ from fractions import Fraction
 import numpy as np
 
 from rfimlib import imitation as im
-from rfimlib.figures import bandits
 from rfimlib.panels.controls import Slider
-from rfimlib.panels.imitation import race
+from rfimlib.panels.imitation import bandit_plots, race
 from rfimlib.panels.imitation.exact import exact, gain
 from rfimlib.panels.imitation.race import RULES, bandit_of, safe_or_risky
 from rfimlib.panels.panel import Panel, Values
@@ -58,8 +57,8 @@ class Meetings(Panel):
         loser = f"As a loser ({percent(1 - v.chance)} of Risky), you copy Safe with chance"
         return View(
             {
-                "copying": bandits.copying.spec(np.array(_GAPS), curves, np.array(leads), met),
-                "drift": bandits.drift.spec(_CHANCES, flows, v.safe, v.chance, drifts),
+                "copying": bandit_plots.copying(np.array(_GAPS), curves, np.array(leads), met),
+                "drift": bandit_plots.drift(_CHANCES, flows, v.safe, v.chance, drifts),
             },
             " ".join([race.better_arm(bandit), *map(_verdict, RULES, drifts, gains)]),
             data=[

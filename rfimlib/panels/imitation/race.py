@@ -7,10 +7,10 @@ from typing import ClassVar
 import numpy as np
 
 from rfimlib import imitation as im
-from rfimlib.figures import bandits
-from rfimlib.figures.bandits import Entrant
 from rfimlib.panels import market_controls as market
 from rfimlib.panels.controls import Slider, Steps, counts
+from rfimlib.panels.imitation import bandit_plots
+from rfimlib.panels.imitation.bandit_plots import Entrant
 from rfimlib.panels.imitation.exact import EXACT_IMPORTS, amount, exact, exact_source
 from rfimlib.panels.panel import Panel, Presets, Values
 from rfimlib.panels.view import View
@@ -65,9 +65,9 @@ def _race(arms: Arms, rules: Mapping[str, im.Rule], start: dict[str, int], seed:
         for name, rule in rules.items()
     }
     ends = (f"{percent(e.run.share(arm)[-1])} under {name}" for name, e in entrants.items())
-    plots = {"arms": bandits.arms.spec(bandit), "shares": bandits.shares.spec(entrants, arm)}
+    plots = {"arms": bandit_plots.arms(bandit), "shares": bandit_plots.shares(entrants, arm)}
     if len(rules) > 1:
-        plots["earnings"] = bandits.earnings.spec(entrants)
+        plots["earnings"] = bandit_plots.earnings(entrants)
     return View(
         plots,
         f"{better_arm(bandit)} After {PERIODS} periods the share on {arm} is {', '.join(ends)}.",

@@ -4,11 +4,11 @@ from fractions import Fraction
 from typing import cast
 
 from rfimlib import imitation as im
-from rfimlib.figures import games
-from rfimlib.figures.games import spelled
 from rfimlib.imitation.verdicts import IMPROVING, PAYOFF_INCREASING
 from rfimlib.panels.controls import Choice, Slider
+from rfimlib.panels.imitation import game_plots
 from rfimlib.panels.imitation.exact import EXACT_IMPORTS, amount, exact, exact_source, gain
+from rfimlib.panels.imitation.game_plots import spelled
 from rfimlib.panels.panel import Panel, Values
 from rfimlib.panels.view import View
 
@@ -101,7 +101,7 @@ class Trap(Panel):
             sentence = _reason(found, rule, v.criterion)
             data += _rows(found)
         return View(
-            {"rule": games.switching.spec(chances, state), "game": games.trap.spec(found, BOUNDS)},
+            {"rule": game_plots.switching(chances, state), "game": game_plots.trap(found, BOUNDS)},
             sentence,
             data,
             code=(

@@ -4,10 +4,11 @@ from dataclasses import replace
 from typing import ClassVar
 
 import rfimlib as rf
-from rfimlib.figures import maps, runs
+from rfimlib.figures import runs
 from rfimlib.panels import market_controls as market
 from rfimlib.panels import theory
-from rfimlib.panels.learners_map import grid
+from rfimlib.panels.axes import log_periods
+from rfimlib.panels.learners_map import grid, maps
 from rfimlib.panels.panel import Panel, Presets, Values
 from rfimlib.panels.view import View
 from rfimlib.panels.wording import outcome, signed
@@ -54,10 +55,14 @@ def _view(v: Values, rule: rf.Learning, beliefs: bool) -> View:
     cells, where = grid.runs(rule, v.start, v.seed), rf.Market(v.j, v.delta)
     run = rf.simulate(where, rule, v.start, rng=v.seed)
     over = theory.boundaries(), rf.critical_j(), (v.j, v.delta)
+    last = max(1000, len(run.eta) - 1)
+    time = runs.time_course.spec(
+        run, rf.equilibria(where), last=last, title="The run at your point"
+    )
     plots = {
-        "ends": maps.ends.spec(cells.eta, *over),
-        "losses": maps.losses.spec(cells.welfare_loss, *over),
-        "time": runs.time_course.spec(run, rf.equilibria(where), title="The run at your point"),
+        "ends": maps.ends(cells.eta, *over),
+        "losses": maps.losses(cells.welfare_loss, *over),
+        "time": log_periods(time, last),
     }
     if beliefs:
         plots["beliefs"] = runs.beliefs.spec(

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 import rfimlib as rf
-from rfimlib.figures.phases import DELTA_SPAN, J_SPAN
 from rfimlib.panels import market_controls as market
+from rfimlib.panels.axes import DELTA_SPAN, J_SPAN
 from rfimlib.panels.wording import source
 
 if TYPE_CHECKING:

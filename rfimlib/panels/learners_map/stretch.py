@@ -3,10 +3,9 @@
 from dataclasses import replace
 
 import rfimlib as rf
-from rfimlib.figures import maps
 from rfimlib.panels import market_controls as market
 from rfimlib.panels import theory
-from rfimlib.panels.learners_map import grid
+from rfimlib.panels.learners_map import grid, maps
 from rfimlib.panels.panel import Panel, Values
 from rfimlib.panels.view import View
 from rfimlib.panels.wording import percent
@@ -31,10 +30,10 @@ class Stretch(Panel):
         twin = rf.simulate(rf.Market(felt, v.delta), start=_START, rng=v.seed)
         nash, stretch = (theory.boundaries(), rf.critical_j()), 1 / v.nonbuyer_weight
         plots = {
-            "learners": maps.ends.spec(
+            "learners": maps.ends(
                 cells.eta, *nash, (v.j, v.delta), stretch, "Pessimistic η-learners, at j"
             ),
-            "myopic": maps.ends.spec(
+            "myopic": maps.ends(
                 myopic.eta, *nash, (felt, v.delta), title="Myopic pessimists, at jΔ"
             ),
         }

@@ -8,10 +8,12 @@ import numpy as np
 
 import rfimlib as rf
 from rfimlib._base.checks import Floats
-from rfimlib.avalanche_sizes import count_sizes, expected_frequency
-from rfimlib.figures import cascades
+from rfimlib.avalanche_sizes import expected_frequency
+from rfimlib.figures import staircase
 from rfimlib.panels import market_controls as market
+from rfimlib.panels.axes import DELTA_SPAN
 from rfimlib.panels.controls import counts
+from rfimlib.panels.memory import plots
 from rfimlib.panels.panel import Panel, Presets, Values
 from rfimlib.panels.view import View
 from rfimlib.panels.wording import counted, percent
@@ -43,8 +45,8 @@ class AvalancheSizes(Panel):
         largest = int(found.sizes.max())
         return View(
             {
-                "staircase": cascades.staircase.spec(found),
-                "sizes": cascades.size_law.spec(count_sizes(found), _SIZES, _expected(v.j)),
+                "staircase": staircase.spec(found, DELTA_SPAN),
+                "sizes": plots.size_law(found, _SIZES, _expected(v.j)),
             },
             f"The {v.n_agents:,} people join in {counted(len(found.sizes), 'avalanche')}, "
             f"{percent(np.mean(found.sizes == 1))} of them a single person. The largest has "

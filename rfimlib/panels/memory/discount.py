@@ -7,8 +7,8 @@ import numpy as np
 import rfimlib as rf
 from rfimlib.best_reply import typical_tastes
 from rfimlib.discount import Sale, cheapest_discount, try_discount
-from rfimlib.figures import cascades
 from rfimlib.panels.controls import Slider
+from rfimlib.panels.memory import plots
 from rfimlib.panels.panel import Panel, Values
 from rfimlib.panels.view import View
 from rfimlib.panels.wording import percent
@@ -59,8 +59,8 @@ class CheapestDiscount(Panel):
         run = sale.run
         return View(
             {
-                "time": cascades.sale_course.spec(sale, rf.equilibria(ENDLESS), _LAST),
-                "bill": cascades.bill.spec(sale, _cheapest().cost, _LAST),
+                "time": plots.sale_course(sale, rf.equilibria(ENDLESS), _LAST),
+                "bill": plots.bill(sale, _cheapest().cost, _LAST),
             },
             _verdict(sale),
             data=[{"period": np.arange(len(run.eta)) + 1, "delta": run.delta, "eta": run.eta}],

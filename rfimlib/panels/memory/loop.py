@@ -5,9 +5,10 @@ from dataclasses import replace
 from typing import Any
 
 import rfimlib as rf
-from rfimlib.figures import loops
+from rfimlib.figures import hysteresis_loop, parts
 from rfimlib.panels import market_controls as market
 from rfimlib.panels import theory
+from rfimlib.panels.memory import plots
 from rfimlib.panels.memory.path_control import Turns
 from rfimlib.panels.panel import Panel, Values
 from rfimlib.panels.view import Unusable, View
@@ -68,10 +69,12 @@ class PriceLoop(Panel):
                 f"{now}. Had the price only fallen, {percent(fresh)} would: "
                 f"the memory of a lower price is worth {more}."
             )
+        loop = hysteresis_loop.spec(trail, theory.demand(v.j), _SPAN)
+        loop["data"].append(parts.here(trail.delta[-1], trail.eta[-1], "now"))
         return View(
             {
-                "loop": loops.loop.spec(trail, theory.demand(v.j), _SPAN),
-                "path": loops.journey.spec(path, rf.phase_boundaries(v.j).windows, _LONGEST, _SPAN),
+                "loop": loop,
+                "path": plots.journey(path, rf.phase_boundaries(v.j).windows, _LONGEST, _SPAN),
             },
             sentence,
             data=[{"delta": trail.delta, "eta": trail.eta}],

@@ -4,8 +4,8 @@ import numpy as np
 
 import rfimlib as rf
 from rfimlib._base.checks import Floats
-from rfimlib.figures import cascades
 from rfimlib.panels.controls import Slider
+from rfimlib.panels.memory import plots
 from rfimlib.panels.panel import Panel, Values
 from rfimlib.panels.view import View
 from rfimlib.panels.wording import counted
@@ -36,8 +36,8 @@ class ThresholdCrowd(Panel):
             ending = f"The chain breaks there, with {counted(buyers, 'buyer')} out of {PEOPLE}."
         return View(
             {
-                "thresholds": cascades.thresholds.spec(needed, run.buys, v.person),
-                "time": cascades.chain.spec(run.eta),
+                "thresholds": plots.thresholds(needed, run.buys, v.person),
+                "time": plots.chain(run.eta),
             },
             f"Person {v.person} waits for {counted(int(needed[v.person]), 'buyer')}. {ending}",
             data=[

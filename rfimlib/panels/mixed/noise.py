@@ -7,9 +7,9 @@ from functools import lru_cache
 import numpy as np
 
 import rfimlib as rf
-from rfimlib.figures import mixed
 from rfimlib.panels import market_controls as market
 from rfimlib.panels.controls import counts
+from rfimlib.panels.mixed import plots
 from rfimlib.panels.panel import Panel, Values
 from rfimlib.panels.view import View
 from rfimlib.panels.wording import percent, source
@@ -61,8 +61,8 @@ class Noise(Panel):
         theory = f"A very large crowd has {stable_shares(found)}."
         return View(
             {
-                "response": mixed.noisy_response.spec(_EXPECTED, sure, noisy, found),
-                "time": mixed.noisy_runs.spec(runs, found, LAST),
+                "response": plots.noisy_response(_EXPECTED, sure, noisy, found),
+                "time": plots.noisy_runs(runs, found, LAST),
             },
             " ".join([theory, *map(_long_run, runs, runs.values())]),
             data=[

@@ -6,9 +6,9 @@ from functools import lru_cache
 import numpy as np
 
 import rfimlib as rf
-from rfimlib.figures import mixed
 from rfimlib.habits import habits
 from rfimlib.panels import market_controls as market
+from rfimlib.panels.mixed import plots
 from rfimlib.panels.panel import Panel, Values
 from rfimlib.panels.view import View
 from rfimlib.panels.wording import counted, outcome, percent, source
@@ -21,12 +21,12 @@ _WEIGHTS = np.arange(21) / 10
 @lru_cache(maxsize=4)
 def _every_weight(
     where: rf.Market, estimates: str, start: str, seed: int
-) -> tuple[mixed.Averages, list[bool]]:
+) -> tuple[plots.Averages, list[bool]]:
     rules = {w: replace(REGRET, estimates=estimates, nonbuyer_weight=w) for w in _WEIGHTS}
     grid = rf.sweep(
         where.j, where.delta, rule=rules, start=start, n_systems=1, max_periods=LAST, rng=seed
     ).isel(system=0)
-    crowd = mixed.Averages(_WEIGHTS, grid.eta.values, grid.fluctuation.values)
+    crowd = plots.Averages(_WEIGHTS, grid.eta.values, grid.fluctuation.values)
     return crowd, grid.settled.values.tolist()
 
 
@@ -57,8 +57,8 @@ class Regret(Panel):
         ends = {"eta": crowd.eta, "fluctuation": crowd.spread, "settled": settled}
         return View(
             {
-                "weights": mixed.by_weight.spec(crowd, settled, v.nonbuyer_weight, found),
-                "people": mixed.who_wavers.spec(run.tastes, people),
+                "weights": plots.by_weight(crowd, settled, v.nonbuyer_weight, found),
+                "people": plots.who_wavers(run.tastes, people),
             },
             sentence,
             data=[

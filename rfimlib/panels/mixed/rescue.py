@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 import rfimlib as rf
-from rfimlib.figures.mixed import INFORMED
 from rfimlib.panels import market_controls as market
 from rfimlib.panels.controls import Choice, Slider
+from rfimlib.panels.mixed.plots import INFORMED
 from rfimlib.panels.mixed.two_groups import TwoGroups
 from rfimlib.panels.panel import Panel, Values
 from rfimlib.panels.view import View

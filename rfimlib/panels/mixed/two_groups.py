@@ -7,8 +7,8 @@ import numpy as np
 
 import rfimlib as rf
 from rfimlib._base.checks import Floats
-from rfimlib.figures import mixed
 from rfimlib.learning.rules import Kind
+from rfimlib.panels.mixed import plots
 from rfimlib.panels.view import View
 from rfimlib.panels.wording import keywords, outcome, percent, source
 
@@ -47,8 +47,8 @@ class TwoGroups:
         how: dict[str, object] = {"start": self.start, "periods": LAST, "rng": self.seed}
         return View(
             {
-                "shares": mixed.by_share.spec(crowd, group_eta, self.names, share, found),
-                "time": mixed.groups_over_time.spec(run, self.names, found, LAST),
+                "shares": plots.by_share(crowd, group_eta, self.names, share, found),
+                "time": plots.groups_over_time(run, self.names, found, LAST),
             },
             sentence,
             data=[
@@ -67,7 +67,7 @@ class TwoGroups:
 
 
 @lru_cache(maxsize=4)
-def _every_mixture(groups: TwoGroups, steps: int, n_systems: int) -> tuple[mixed.Averages, Floats]:
+def _every_mixture(groups: TwoGroups, steps: int, n_systems: int) -> tuple[plots.Averages, Floats]:
     """The spread is between crowds if there are several, and otherwise over time."""
     shares = np.arange(steps + 1) / steps
     grid = rf.sweep(
@@ -82,4 +82,4 @@ def _every_mixture(groups: TwoGroups, steps: int, n_systems: int) -> tuple[mixed
     )
     eta = grid.eta.values
     spread = eta.std(axis=1) if n_systems > 1 else grid.fluctuation.values[:, 0]
-    return mixed.Averages(shares, eta.mean(axis=1), spread), grid.group_eta.values.mean(axis=1)
+    return plots.Averages(shares, eta.mean(axis=1), spread), grid.group_eta.values.mean(axis=1)

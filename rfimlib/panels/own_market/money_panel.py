@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 
 import rfimlib as rf
-from rfimlib.figures import money as figures
 from rfimlib.figures.parts import Span
 from rfimlib.learning.kernel.records import STARTS
 from rfimlib.money_curves import TippingLines, demand_in_money, tipping_jumps, tipping_lines
 from rfimlib.panels import market_controls as market
+from rfimlib.panels.own_market import plots
 from rfimlib.panels.own_market.scales import LARGEST_AMOUNT, Amount, Ruler, Scale
 from rfimlib.panels.panel import Panel, Values
 from rfimlib.panels.view import Unusable, View
@@ -167,10 +167,10 @@ class MoneyPanel(Panel):
         amounts = money.mean + money.in_money(runs["random"].tastes)
         return View(
             {
-                "phases": figures.price_phases.spec(lines, (v.social_value, v.price), *spans),
-                "demand": figures.price_demand.spec(grid, lowest[:-1], highest[:-1], v.price, ends),
-                "people": figures.willingness.spec(amounts),
-                "time": figures.three_starts.spec(runs, LAST),
+                "phases": plots.price_phases(lines, (v.social_value, v.price), *spans),
+                "demand": plots.price_demand(grid, lowest[:-1], highest[:-1], v.price, ends),
+                "people": plots.willingness(amounts),
+                "time": plots.three_starts(runs, LAST),
             },
             f"{customers.description} {_tipping(money, prices)} "
             f"At a price of {prices.text(v.price)}, {_equilibria(lowest[-1], highest[-1])}.",

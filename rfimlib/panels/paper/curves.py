@@ -6,12 +6,11 @@ from typing import Any
 import numpy as np
 
 import rfimlib as rf
-from rfimlib.figures import ensembles
 from rfimlib.figures.parts import Spec
 from rfimlib.learning.kernel.records import STARTS
 from rfimlib.panels import theory
 from rfimlib.panels.panel import Values
-from rfimlib.panels.paper import common
+from rfimlib.panels.paper import common, ensembles
 from rfimlib.panels.paper.common import Exhibit, sliders
 from rfimlib.panels.paper.equilibria import demand_rows
 from rfimlib.panels.view import View
@@ -41,7 +40,7 @@ def _plot(j: float, rule: rf.Learning, seed: int) -> tuple[Spec, list[dict[str, 
     where, starts = np.nonzero(is_split(eta))
     singles = DELTAS[where].repeat(eta.shape[-1]), eta[where, starts].ravel()
     title = common.title(j, rule)
-    return ensembles.final_shares.spec(grid, theory.demand(j), predicted, singles, title), rows
+    return ensembles.final_shares(grid, theory.demand(j), predicted, singles, title), rows
 
 
 class Curves(Exhibit):

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 
 import rfimlib as rf
-from rfimlib.figures import landmarks
-from rfimlib.figures.phases import DELTA_SPAN
 from rfimlib.panels import market_controls as market
 from rfimlib.panels import theory
+from rfimlib.panels.axes import DELTA_SPAN
 from rfimlib.panels.panel import Values
+from rfimlib.panels.paper import landmarks
 from rfimlib.panels.paper.common import Exhibit
 from rfimlib.panels.view import View
 from rfimlib.panels.wording import signed
@@ -59,8 +59,8 @@ class Figures1And2(Exhibit):
             rows.append({"series": name, "j": lines.j[exists], "delta": delta[exists]})
         return View(
             {
-                "demand": landmarks.demand_family.spec(fixed, v.j, theory.demand(v.j), ends),
-                "phases": landmarks.marked_phases.spec(lines, critical, v.j, points),
+                "demand": landmarks.demand_family(fixed, v.j, theory.demand(v.j), ends),
+                "phases": landmarks.marked_phases(lines, critical, v.j, points),
             },
             sentence,
             data=rows,

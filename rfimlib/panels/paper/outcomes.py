@@ -3,10 +3,9 @@
 from dataclasses import replace
 
 import rfimlib as rf
-from rfimlib.figures import ensembles
 from rfimlib.panels import market_controls as market
 from rfimlib.panels.panel import Values
-from rfimlib.panels.paper import common
+from rfimlib.panels.paper import common, ensembles
 from rfimlib.panels.view import View
 from rfimlib.panels.wording import keywords, percent, source
 from rfimlib.paper.ensembles import groups
@@ -40,8 +39,8 @@ class Outcomes(common.Exhibit):
         which = common.setting(v.j, rule) | {"delta": v.delta, "start": v.start}
         return View(
             {
-                "histogram": ensembles.outcome_histogram.spec(eta, found),
-                "times": ensembles.outcome_times.spec(eta, times),
+                "histogram": ensembles.outcome_histogram(eta, found),
+                "times": ensembles.outcome_times(eta, times),
             },
             sentence,
             data=[which | {"system": grid.system.values, "eta": eta, "settling_time": times}],

@@ -3,11 +3,10 @@
 import numpy as np
 
 import rfimlib as rf
-from rfimlib.figures import ensembles
 from rfimlib.learning.kernel.records import STARTS
 from rfimlib.panels import market_controls as market
 from rfimlib.panels.panel import Values
-from rfimlib.panels.paper import common
+from rfimlib.panels.paper import common, ensembles
 from rfimlib.panels.view import View
 from rfimlib.panels.wording import signed
 from rfimlib.paper.ensembles import ensemble
@@ -28,7 +27,7 @@ class LearningTimes(common.Exhibit):
         sides = {"weak": v.weak_j, "strong": v.strong_j}
         for side, j in sides.items():
             grid = ensemble(j, rule, v.seed)
-            plots[side] = ensembles.learning_times.spec(grid, common.title(j, rule))
+            plots[side] = ensembles.learning_times(grid, common.title(j, rule))
             low, median, high = ensembles.time_quantiles(grid)
             rows.append(
                 common.setting(j, rule)

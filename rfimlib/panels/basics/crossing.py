@@ -6,13 +6,12 @@ import numpy as np
 
 from rfimlib._base.checks import Floats
 from rfimlib.figures import parts, theme
-from rfimlib.figures.parts import Spec, chart, dots, figure, joined, line
+from rfimlib.figures.parts import Spec, chart, dots, joined, line
 from rfimlib.figures.phases import equilibrium_dots
 from rfimlib.figures.runs import levels
 from rfimlib.theory.equilibrium import Equilibrium
 
 
-@figure
 def crossing(
     expected: Floats,
     buying: Floats,
@@ -46,7 +45,6 @@ def _so_far(eta: Floats, period: int) -> Spec:
     return dots(np.arange(period + 1), eta[: period + 1], "this run", size=7) | thread
 
 
-@figure
 def path_so_far(eta: Floats, period: int, found: Sequence[Equilibrium] = ()) -> Spec:
     """η(t) up to one period, over the equilibria."""
     x = _periods(eta)
@@ -54,7 +52,6 @@ def path_so_far(eta: Floats, period: int, found: Sequence[Equilibrium] = ()) -> 
     return chart("Buyers over time", x, parts.share_axis(), traces)
 
 
-@figure
 def fates(eta: Floats, period: int, others: Sequence[Floats]) -> Spec:
     """η(t) up to one period, over the paths from other starts, for readers who have not met η."""
     fan = joined([np.arange(len(path)) for path in others]), joined(others)

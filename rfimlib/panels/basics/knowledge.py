@@ -2,11 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 
-import numpy as np
-
 from rfimlib._base.checks import Floats
 from rfimlib.figures import parts, runs, theme
-from rfimlib.figures.parts import Spec, chart, dots, figure, line
+from rfimlib.figures.parts import Spec, chart, dots, line
+from rfimlib.panels.axes import log_periods
 from rfimlib.theory.equilibrium import Equilibrium
 
 NAMES = {"surplus": "s-learners", "fraction": "η-learners"}
@@ -19,17 +18,16 @@ def _marked(trace: Spec, kind: str) -> Spec:
     return trace | {"marker": trace["marker"] | _MARKERS[kind]}
 
 
-@figure
 def race(eta: Mapping[str, Floats], found: Sequence[Equilibrium], period: int) -> Spec:
     """η(t) for each kind of learner, with a mark at one period."""
-    x = runs.time_axis(len(eta["surplus"]) - 1)
+    last = len(eta["surplus"]) - 1
+    x = runs.time_axis(last)
     traces = runs.levels(found, x["range"])
-    traces.append(line(np.log1p([period] * 2), parts.SHARE, color=theme.HERE))
+    traces.append(line([period] * 2, parts.SHARE, color=theme.HERE))
     traces += [_marked(runs.over_time(eta[k], NAMES[k], _COLOURS[k]), k) for k in NAMES]
-    return chart("Buyers over time", x, parts.share_axis(), traces)
+    return log_periods(chart("Buyers over time", x, parts.share_axis(), traces), last)
 
 
-@figure
 def ends(weights: Floats, predicted: Mapping[str, Floats], simulated: Mapping[str, Floats]) -> Spec:
     """The final η against Δ, for weights that start at 0."""
     traces = []

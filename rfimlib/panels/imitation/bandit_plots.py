@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from rfimlib import imitation as im
 from rfimlib.figures import parts, theme
-from rfimlib.figures.parts import Spec, axis, chart, dots, figure, line
+from rfimlib.figures.parts import Spec, axis, chart, dots, line
 
 RULE_COLOURS = {
     "imitate if better": theme.SERIES[2],
@@ -31,7 +31,6 @@ class Entrant(NamedTuple):
     limit: im.Path
 
 
-@figure
 def arms(bandit: im.Bandit) -> Spec:
     """The chance of each payoff of two arms that pay from 0 to 1, and their means."""
     traces = []
@@ -55,19 +54,16 @@ def _race(title: str, y: str, series: Mapping[str, tuple[ArrayLike, ArrayLike]])
     return chart(title, axis("period", (-1, periods[-1] + 1)), parts.share_axis(y), traces)
 
 
-@figure
 def shares(entrants: Mapping[str, Entrant], arm: str) -> Spec:
     series = {name: (run.share(arm), limit.share(arm)) for name, (run, limit) in entrants.items()}
     return _race("Where the crowd goes", f"share on {arm}", series)
 
 
-@figure
 def earnings(entrants: Mapping[str, Entrant]) -> Spec:
     series = {name: (e.run.average_payoff, e.limit.average_payoff) for name, e in entrants.items()}
     return _race("What the crowd can expect to earn", "average payoff", series)
 
 
-@figure
 def copying(gaps: ArrayLike, chances: Curves, met: ArrayLike, chances_met: Curves) -> Spec:
     """Each rule's chance of copying against the role model's lead, marking the leads that occur."""
     traces = [line(gaps, chance, name, RULE_COLOURS[name]) for name, chance in chances.items()]
@@ -77,7 +73,6 @@ def copying(gaps: ArrayLike, chances: Curves, met: ArrayLike, chances_met: Curve
     return chart("How readily each rule copies", x, parts.share_axis("chance of copying"), traces)
 
 
-@figure
 def drift(chances: ArrayLike, flows: Curves, fair: float, chance: float, now: ArrayLike) -> Spec:
     """The net flow to the risky arm against its chance of winning. It is the better past `fair`."""
     top = 26

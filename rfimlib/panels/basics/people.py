@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from rfimlib._base.checks import Floats
 from rfimlib.figures import parts, theme
-from rfimlib.figures.parts import Span, Spec, chart, dots, figure, joined, line
+from rfimlib.figures.parts import Span, Spec, chart, dots, joined, line
 
 _WORTH: Span = (-2.6, 4.4)
 _TASTES: Span = (-1.6, 3.2)
@@ -25,7 +25,6 @@ def _hidden_axis(span: Span) -> Spec:
     return parts.axis("", span) | {"visible": False}
 
 
-@figure
 def grid(buys: NDArray[np.bool_], title: str = "The crowd", columns: int = 25) -> Spec:
     """A dot for each person, in rows."""
     row, column = np.divmod(np.arange(len(buys), dtype=float), columns)
@@ -33,7 +32,6 @@ def grid(buys: NDArray[np.bool_], title: str = "The crowd", columns: int = 25) -
     return chart(title, x, y, _people(column, row, buys, 10))
 
 
-@figure
 def line_up(tastes: Floats, buys: NDArray[np.bool_], cut_off: float) -> Spec:
     """People stacked by taste, and the taste from which they buy."""
     order = np.argsort(tastes)
@@ -53,7 +51,6 @@ def line_up(tastes: Floats, buys: NDArray[np.bool_], cut_off: float) -> Spec:
     )
 
 
-@figure
 def sums(delta: float, taste: float, bonus: float, surplus: float | None) -> Spec:
     """The parts of the surplus, each starting where the last one ended. None hides their total."""
     ends = np.cumsum([0, delta, taste, bonus])
@@ -79,7 +76,6 @@ def sums(delta: float, taste: float, bonus: float, surplus: float | None) -> Spe
     return spec
 
 
-@figure
 def payoffs(alone: float, with_everybody: float, eta: float, payoff: float | None) -> Spec:
     """What each choice pays as the crowd grows, and what the reader's paid, once it is made."""
     traces = [

@@ -5,7 +5,8 @@ from itertools import cycle
 
 from rfimlib._base.checks import Floats
 from rfimlib.figures import parts, phases, theme
-from rfimlib.figures.parts import Spec, chart, dots, figure, line
+from rfimlib.figures.parts import Spec, chart, dots, line
+from rfimlib.panels.axes import DELTA_SPAN
 from rfimlib.theory.boundaries import PhaseBoundaries
 from rfimlib.theory.demand import Branch
 
@@ -22,7 +23,6 @@ def _mark(spec: Spec, points: Points, anchor: str) -> Spec:
     return spec
 
 
-@figure
 def demand_family(
     fixed: Mapping[str, Sequence[Branch]], j: float, chosen: Sequence[Branch], points: Points
 ) -> Spec:
@@ -34,19 +34,20 @@ def demand_family(
     ]
     stable, *unstable = phases.demand_lines(chosen)
     traces += [stable | {"name": f"j = {j:g}"}, *unstable]
-    axes = parts.delta_axis(phases.DELTA_SPAN), parts.share_axis()
+    axes = parts.delta_axis(DELTA_SPAN), parts.share_axis()
     return _mark(chart("Figure 1: demand at equilibrium", *axes, traces), points, "top")
 
 
-@figure
 def marked_phases(
     lines: PhaseBoundaries[Floats], critical_j: float, j: float, points: Points
 ) -> Spec:
     """The phase diagram, cut at the reader's j."""
-    spec = phases.phase_diagram.spec(lines, critical_j, title="Figure 2: the phase diagram")
+    spec = phases.phase_diagram.spec(
+        lines, critical_j, None, DELTA_SPAN, "Figure 2: the phase diagram"
+    )
     # The names of δ_0 and δ_1 slide along their lines, clear of the points at j = 1.
     first, everybody, *_ = spec["layout"]["annotations"]
     first["x"] += 1.5
     everybody.update(x=everybody["x"] + 0.6, y=everybody["y"] - 0.6)
-    spec["data"].append(line([j, j], phases.DELTA_SPAN, "your j", theme.HERE))
+    spec["data"].append(line([j, j], DELTA_SPAN, "your j", theme.HERE))
     return _mark(spec, points, "middle")

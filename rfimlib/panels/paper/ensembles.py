@@ -6,34 +6,23 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from rfimlib._base.checks import Floats
-from rfimlib.figures import parts, phases, theme
-from rfimlib.figures.parts import Spec, chart, dots, figure, joined, line
-from rfimlib.figures.runs import levels, time_axis
+from rfimlib.figures import parts, phases, sweep_curves, theme
+from rfimlib.figures.parts import Spec, chart, dots, joined, line
+from rfimlib.figures.runs import levels
+from rfimlib.panels.axes import DELTA_SPAN, log_periods
 from rfimlib.theory.demand import Branch
 from rfimlib.theory.equilibrium import Equilibrium
 
 if TYPE_CHECKING:
     import xarray
 
-_SPAN = (phases.DELTA_SPAN[0] - 0.1, phases.DELTA_SPAN[1] + 0.1)
+_SPAN = (DELTA_SPAN[0] - 0.1, DELTA_SPAN[1] + 0.1)
 _LONGEST = 300
 _BINS = np.linspace(-0.01, 1.01, 52)
 """Centred on 0 and 1, where whole groups of systems end."""
+_MIDDLE = 0.1, 0.9
 
 
-def _by_start(x: Floats, y: Floats, start: str, error: Floats) -> Spec:
-    """The random start's rings leave the other two visible where all three agree."""
-    symbol, size = theme.START_SYMBOLS[start], 7
-    if start == "random":
-        symbol, size = f"{symbol}-open", 8
-    return dots(x, y, start, theme.STARTS[start], size, symbol, error)
-
-
-def _times_axis() -> Spec:
-    return time_axis(_LONGEST) | {"title": {"text": "periods to settle"}}
-
-
-@figure
 def final_shares(
     grid: "xarray.Dataset",
     nash: Sequence[Branch],
@@ -49,32 +38,22 @@ def final_shares(
     if len(singles[0]):
         shown = parts.visible(*singles, _SPAN, parts.SHARE, cells=200)
         traces.append(dots(*shown, "single systems", theme.SOFT, 4))
-    for start in grid.start.values.tolist():
-        eta = grid.eta.sel(start=start).values
-        traces.append(_by_start(grid.delta.values, eta.mean(-1), start, eta.std(-1, ddof=1)))
+    traces += sweep_curves.spec(grid)["data"]
     return chart(title, parts.delta_axis(_SPAN), parts.share_axis(), traces)
 
 
 def time_quantiles(grid: "xarray.Dataset") -> Floats:
     """The 10th, 50th and 90th percentile of the time to settle, by δ and start."""
-    return np.quantile(grid.settling_time.values, [0.1, 0.5, 0.9], axis=-1)
+    return np.quantile(grid.settling_time.values, [_MIDDLE[0], 0.5, _MIDDLE[1]], axis=-1)
 
 
-@figure
 def learning_times(grid: "xarray.Dataset", title: str) -> Spec:
     """The median time to settle against δ, with bars over the middle 80% of the systems."""
-    traces, quantiles = [], time_quantiles(grid)
-    for k, start in enumerate(grid.start.values.tolist()):
-        times = quantiles[:, :, k]
-        low, median, high = np.log1p(times)
-        trace = _by_start(grid.delta.values, median, start, high - median)
-        trace["error_y"]["arrayminus"] = median - low
-        hover = "δ = %{x}: %{customdata} periods<extra></extra>"
-        traces.append(trace | {"customdata": times[1], "hovertemplate": hover})
-    return chart(title, parts.delta_axis(_SPAN), _times_axis(), traces)
+    spec = sweep_curves.spec(grid, "delta", "settling_time", quantiles=_MIDDLE, span=_SPAN)
+    spec["layout"]["meta"]["title"] = title
+    return log_periods(spec, _LONGEST, "y")
 
 
-@figure
 def outcome_histogram(eta: Floats, found: Sequence[Equilibrium]) -> Spec:
     """How many systems end at each η, beside their mean and the equilibria."""
     top = 1.04 * len(eta)
@@ -88,10 +67,9 @@ def outcome_histogram(eta: Floats, found: Sequence[Equilibrium]) -> Spec:
     return chart("Where the systems end", parts.share_axis(), y, traces)
 
 
-@figure
 def outcome_times(eta: Floats, times: Floats) -> Spec:
     """Each system's time to settle against where it ends."""
-    hover = {"customdata": times, "hovertemplate": "%{x}: %{customdata} periods<extra></extra>"}
-    trace = dots(eta, np.log1p(times), "one system") | hover | {"opacity": 0.6}
-    y = _times_axis()
-    return chart("How long each one takes", parts.share_axis(), y, [trace])
+    trace = dots(eta, times, "one system") | {"opacity": 0.6}
+    y = parts.axis("periods to settle", (0, _LONGEST))
+    spec = chart("How long each one takes", parts.share_axis(), y, [trace])
+    return log_periods(spec, _LONGEST, "y")

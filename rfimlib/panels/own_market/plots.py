@@ -6,9 +6,10 @@ import numpy as np
 
 from rfimlib._base.checks import Floats
 from rfimlib.figures import parts, runs, theme
-from rfimlib.figures.parts import Span, Spec, chart, dots, figure, line
+from rfimlib.figures.parts import Span, Spec, chart, dots, line
 from rfimlib.learning.run import Run
 from rfimlib.money_curves import TippingLines
+from rfimlib.panels.axes import log_periods
 
 _LOW, _HIGH = theme.STARTS["pessimistic"], theme.STARTS["optimistic"]
 
@@ -17,7 +18,6 @@ def _money_axis(title: str, span: Span) -> Spec:
     return parts.axis(title, span) | {"hoverformat": ",.7~r", "separatethousands": True}
 
 
-@figure
 def price_phases(
     lines: TippingLines, point: tuple[float, float], social_values: Span, prices: Span
 ) -> Spec:
@@ -35,7 +35,6 @@ def price_phases(
     return chart("Phase diagram: click to move", *axes, traces)
 
 
-@figure
 def price_demand(
     prices: Floats, lowest: Floats, highest: Floats, price: float, ends: Mapping[str, float]
 ) -> Spec:
@@ -51,7 +50,6 @@ def price_demand(
     return chart("Demand", x, parts.share_axis(), traces)
 
 
-@figure
 def willingness(amounts: Floats) -> Spec:
     counts, edges = np.histogram(amounts, bins=int(np.clip(len(amounts) ** 0.5 * 1.5, 5, 30)))
     bars = parts.bars((edges[1:] + edges[:-1]) / 2, counts, color=theme.NON_BUYER)
@@ -60,13 +58,9 @@ def willingness(amounts: Floats) -> Spec:
     return chart("What people would pay alone", x, y, [bars])
 
 
-@figure
 def three_starts(by_start: Mapping[str, Run], last: int) -> Spec:
-    traces = []
-    for start, run in by_start.items():
-        if run.settling_time is not None:
-            rest = np.log1p([run.settling_time, last])
-            traces.append(line(rest, [run.final_eta] * 2, color=theme.STARTS[start]))
-        traces.append(runs.over_time(run.eta, start, theme.STARTS[start]))
-        traces[-1]["marker"] |= {"symbol": theme.START_SYMBOLS[start], "size": 8}
-    return chart("Learning at this price", runs.time_axis(last), parts.share_axis(), traces)
+    spec = runs.time_course.spec(by_start, last=last, title="Learning at this price")
+    for trace in spec["data"]:
+        if "marker" in trace:
+            trace["marker"]["size"] = 8
+    return log_periods(spec, last)

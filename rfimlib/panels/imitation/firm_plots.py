@@ -7,13 +7,12 @@ from numpy.typing import ArrayLike
 
 from rfimlib import imitation as im
 from rfimlib.figures import parts, theme
-from rfimlib.figures.bandits import ACTION_COLOURS
-from rfimlib.figures.parts import Spec, axis, chart, dots, figure, line
+from rfimlib.figures.parts import Spec, axis, chart, dots, line
+from rfimlib.panels.imitation.bandit_plots import ACTION_COLOURS
 
 _OUTPUT = axis("total output", (-0.6, 18.6), {q: str(q) for q in range(0, 19, 3)})
 
 
-@figure
 def prices(run: im.Run, cost: float) -> Spec:
     """A dot for each firm in each period. Firms at one price stand side by side."""
     levels = np.array(list(run.actions), float)
@@ -32,7 +31,6 @@ def prices(run: im.Run, cost: float) -> Spec:
     return chart("Prices over time", axis("period", span), price, traces)
 
 
-@figure
 def profits(yours: ArrayLike, theirs: ArrayLike, quantity: int) -> Spec:
     """Your profit and each rival's, as your quantity goes 0, 1, 2, ..."""
     both = np.array([yours, theirs], float)
@@ -50,7 +48,6 @@ def _benchmarks(nash: int, competitive: int) -> list[tuple[list[int], str, str]]
     return [([nash] * 2, "Nash", theme.INK), ([competitive] * 2, "competitive", theme.SERIES[1])]
 
 
-@figure
 def output(totals: ArrayLike, nash: int, competitive: int) -> Spec:
     periods = np.arange(np.size(totals))
     span = (-4, periods[-1] + 4)
@@ -59,7 +56,6 @@ def output(totals: ArrayLike, nash: int, competitive: int) -> Spec:
     return chart("Output over time", axis("period", span), _OUTPUT, traces)
 
 
-@figure
 def time_spent(
     exact: Mapping[int, float], seen: Mapping[int, float], nash: int, competitive: int
 ) -> Spec:

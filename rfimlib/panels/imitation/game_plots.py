@@ -8,8 +8,8 @@ from numpy.typing import ArrayLike
 
 from rfimlib import imitation as im
 from rfimlib.figures import parts, theme
-from rfimlib.figures.bandits import ACTION_COLOURS
-from rfimlib.figures.parts import Span, Spec, axis, chart, dots, figure, line
+from rfimlib.figures.parts import Span, Spec, axis, chart, dots, line
+from rfimlib.panels.imitation.bandit_plots import ACTION_COLOURS
 
 GAME_COLOURS = dict(zip(("G1", "G2", "G3", "G4"), theme.SERIES, strict=False))
 _SEEN_COLOURS = theme.SERIES[5], theme.SERIES[0]
@@ -31,7 +31,6 @@ def _stems(x: Sequence[float], y: Sequence[Any], name: str, colour: str) -> Spec
     return trace | {"error_y": stalks | {"color": colour, "thickness": 2.5, "width": 0}}
 
 
-@figure
 def trap(found: im.Counterexample | None, bounds: Span) -> Spec:
     """A two-action game that defeats a rule, with the state where it does."""
     y = axis("payoff", (bounds[0] - 0.4, bounds[1] + 0.4))
@@ -48,7 +47,6 @@ def trap(found: im.Counterexample | None, bounds: Span) -> Spec:
     return chart("The game that defeats it", _state_axis(list(map(spelled, table))), y, traces)
 
 
-@figure
 def switching(chances: Mapping[int, Sequence[float]], state: str) -> Spec:
     """An L player's chance of switching after earning 0, 1, 2, ..., for two payoffs of R."""
     traces = []
@@ -59,7 +57,6 @@ def switching(chances: Mapping[int, Sequence[float]], state: str) -> Spec:
     return chart(f"Your rule, at {state}", x, parts.share_axis("chance that L switches"), traces)
 
 
-@figure
 def common_payoffs(games: Sequence[im.SymmetricGame]) -> Spec:
     """Some of example 3.2's games, in which everybody is paid alike."""
     states = list(games[0].table())
@@ -72,7 +69,6 @@ def common_payoffs(games: Sequence[im.SymmetricGame]) -> Spec:
     return chart("The games that you might be in", x, y, traces)
 
 
-@figure
 def criteria(values: ArrayLike, now: ArrayLike, x_span: Span, y_span: Span) -> Spec:
     """Eq. 1 against eq. 2, with a row of `values` for each state."""
     points = np.unique(np.asarray(values, float), axis=0)

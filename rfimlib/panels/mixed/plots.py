@@ -7,9 +7,10 @@ import numpy as np
 
 from rfimlib._base.checks import Floats
 from rfimlib.figures import parts, phases, runs, theme
-from rfimlib.figures.parts import Spec, chart, dots, figure, line
+from rfimlib.figures.parts import Spec, chart, dots, line
 from rfimlib.habits import Habits
 from rfimlib.learning.run import Run
+from rfimlib.panels.axes import log_periods
 from rfimlib.theory.equilibrium import Equilibrium
 
 INFORMED = "well-informed"
@@ -36,7 +37,6 @@ def _nash(found: Sequence[Equilibrium], x: Spec) -> list[Spec]:
     return runs.levels([e for e in found if e.stable], x["range"])
 
 
-@figure
 def by_share(
     crowd: Averages,
     group_eta: Floats,
@@ -55,7 +55,6 @@ def by_share(
     return chart("Where each mixture ends up", x, parts.share_axis(), traces)
 
 
-@figure
 def groups_over_time(
     run: Run, names: Sequence[str], found: Sequence[Equilibrium], last: int
 ) -> Spec:
@@ -63,15 +62,11 @@ def groups_over_time(
     traces = _nash(found, x)
     for eta, name in zip(run.group_eta.T, names, strict=True):
         if np.isfinite(eta[0]):
-            color, symbol = _look(name)
-            trace = runs.over_time(eta, name, color)
-            trace["marker"]["symbol"] = symbol
-            traces.append(trace)
+            traces.append(runs.over_time(eta, name, *_look(name)))
     traces.append(runs.over_time(run.eta, "everybody"))
-    return chart("One crowd at your setting", x, parts.share_axis(), traces)
+    return log_periods(chart("One crowd at your setting", x, parts.share_axis(), traces), last)
 
 
-@figure
 def noisy_response(eta: Floats, sure: Floats, noisy: Floats, found: Sequence[Equilibrium]) -> Spec:
     """The crowd's response with and without noise. The equilibria lie on the diagonal."""
     traces = [
@@ -84,7 +79,6 @@ def noisy_response(eta: Floats, sure: Floats, noisy: Floats, found: Sequence[Equ
     return chart("How the crowd responds", x, parts.share_axis("share who then buy"), traces)
 
 
-@figure
 def noisy_runs(by_start: Mapping[str, Run], found: Sequence[Equilibrium], last: int) -> Spec:
     """Every period, on an even axis, so that a late jump shows. Levels are logit's equilibria."""
     x = parts.axis("period", (-0.02 * last, last))
@@ -98,7 +92,6 @@ def noisy_runs(by_start: Mapping[str, Run], found: Sequence[Equilibrium], last: 
     return chart("The same people, from two starts", x, parts.share_axis(), traces)
 
 
-@figure
 def by_weight(
     crowd: Averages, settled: Sequence[bool], weight: float, found: Sequence[Equilibrium]
 ) -> Spec:
@@ -115,7 +108,6 @@ def by_weight(
     return chart("Where each Δ leads", x, parts.share_axis(), traces)
 
 
-@figure
 def who_wavers(tastes: Floats, habits: Habits) -> Spec:
     x, often = parts.axis("taste, x", parts.span_of(tastes, (-1.6, 3))), habits.buying
     traces = [
