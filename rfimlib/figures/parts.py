@@ -30,11 +30,18 @@ SHARE: Span = (-0.04, 1.04)
 MOST_POINTS = 5000
 """A longer trace is thinned, since it would slow a browser down and bloat a PDF."""
 
+_FRAME = {
+    "automargin": True,
+    "showline": True,
+    "linecolor": theme.SOFT,
+    "ticks": "outside",
+    "title": {"standoff": 10},
+}
 STANDALONE: Spec = {
     "showlegend": True,
     "legend": {"orientation": "h", "x": 0, "y": 0.01, "yref": "container", "yanchor": "bottom"},
     "margin": {"l": 70, "r": 30, "t": 48, "b": 56},
-    "template": {"layout": {"font": {"size": 14}}},
+    "template": {"layout": {"font": {"size": 14}, "xaxis": _FRAME, "yaxis": _FRAME}},
 }
 
 
@@ -66,13 +73,12 @@ def to_plotly(spec: Spec) -> Figure:
     layout["title"] = {"text": escaped(layout.pop("meta")["title"])}
     for name in "xaxis", "yaxis":
         still = layout[name]
-        free = {"fixedrange": False, "automargin": True, "hoverformat": ",.7~g"}
-        frame = {"showline": True, "linecolor": theme.SOFT, "ticks": "outside"}
-        title = {"text": escaped(still["title"]["text"]), "standoff": 10}
+        free = {"fixedrange": False, "hoverformat": ",.7~g"}
+        title = {"text": escaped(still["title"]["text"])}
         # plotly's own 50k and 100μ would read as units.
         digits = "none" if 1e-5 < np.abs(still["range"]).max() < 1e9 else "power"
         numbers = {"exponentformat": digits, "separatethousands": True}
-        layout[name] = numbers | still | free | frame | {"title": title}
+        layout[name] = numbers | still | free | {"title": title}
     traces = [trace | {"name": escaped(trace.get("name", ""))} for trace in spec["data"]]
     return Figure(traces, layout)
 
