@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: app lab test lint bench notebooks
+.PHONY: app lab test quick lint bench notebooks reference
 
 app: .venv/.app  ## serve the course; pass options as ARGS="--port 9000"
 	$(BIN)/rfimlib $(ARGS)
@@ -10,8 +10,12 @@ lab: .venv/.app  ## edit the notebooks themselves in JupyterLab
 	$(BIN)/rfimlib compile
 	$(BIN)/jupyter lab notebooks $(ARGS)
 
-test: .venv/.test
-	$(BIN)/python -m pytest --nbval --nbval-current-env tests notebooks $(ARGS)
+test: .venv/.test  ## a notebook's cells must stay on one worker, hence loadscope
+	$(BIN)/rfimlib compile
+	$(BIN)/python -m pytest -n 2 --dist loadscope --nbval --nbval-current-env tests notebooks $(ARGS)
+
+quick: .venv/.test  ## without browsers, servers and notebooks
+	$(BIN)/python -m pytest -n 2 -m "not browser and not slow" $(ARGS)
 
 lint: .venv/.test
 	$(BIN)/ruff check
@@ -23,6 +27,9 @@ bench: .venv/.bench  ## choose parts as ARGS="sweeps pages"
 
 notebooks: .venv/.test  ## store the outputs that nbval compares
 	$(BIN)/python -m tests.refresh_notebooks $(ARGS)
+
+reference: .venv/.test  ## write docs/reference from the docstrings
+	$(BIN)/python -m tests.reference
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and \

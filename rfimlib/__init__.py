@@ -1,21 +1,38 @@
-"""How crowds choose: the mean-field random field Ising model, with agents who learn."""
+"""How crowds choose: the mean-field random field Ising model, with agents who learn.
 
+Start with `Market`, `equilibria`, `simulate` and `sweep`. `OwnRule` runs a rule of your own.
+Plots are in `rfimlib.figures`, and imitation in games is in `rfimlib.imitation`.
+
+Examples in docstrings take `import numpy as np`, `import rfimlib as rf` and
+`from rfimlib import imitation as im` as given.
+"""
+
+from rfimlib import quantal_response as quantal_response
 from rfimlib._base.version import __version__
+from rfimlib.avalanche_sizes import count_sizes, expected_frequency
+from rfimlib.best_reply import cobweb, surplus, typical_tastes
+from rfimlib.discount import Sale, cheapest_discount, try_discount
+from rfimlib.habits import habits as buying_habits
 from rfimlib.learning.hysteresis import Loop, hysteresis
+from rfimlib.learning.own_rule import OwnRule, Seen
 from rfimlib.learning.prediction import predict, predict_curve
+from rfimlib.learning.repeating import repeat_sweep, replay
 from rfimlib.learning.rules import RULES, Imitation, Learning, Mixture, preset
 from rfimlib.learning.run import Run
 from rfimlib.learning.simulation import simulate
-from rfimlib.learning.sweeping import repeat_sweep, sweep
+from rfimlib.learning.sweeping import sweep
 from rfimlib.market import Market
 from rfimlib.money import MoneyMarket, TippingPrices
+from rfimlib.money_curves import demand_in_money, tipping_lines
+from rfimlib.money_distributions import money_distribution
+from rfimlib.price_path import Trail, follow_path
 from rfimlib.survey import read_willingness_to_pay, survey_columns
 from rfimlib.tastes import TASTE_NAMES
 from rfimlib.theory.avalanche import Avalanches, avalanches, borel
 from rfimlib.theory.boundaries import PhaseBoundaries, critical_j, phase_boundaries
 from rfimlib.theory.demand import Branch, demand_curve
 from rfimlib.theory.equilibrium import Equilibrium, equilibria
-from rfimlib.theory.quantal import quantal_equilibria
+from rfimlib.theory.quantal import quantal_equilibria, response
 
 __all__ = [
     "RULES",
@@ -29,16 +46,28 @@ __all__ = [
     "Market",
     "Mixture",
     "MoneyMarket",
+    "OwnRule",
     "PhaseBoundaries",
     "Run",
+    "Sale",
+    "Seen",
     "TippingPrices",
+    "Trail",
     "__version__",
     "avalanches",
     "borel",
+    "buying_habits",
+    "cheapest_discount",
+    "cobweb",
+    "count_sizes",
     "critical_j",
     "demand_curve",
+    "demand_in_money",
     "equilibria",
+    "expected_frequency",
+    "follow_path",
     "hysteresis",
+    "money_distribution",
     "phase_boundaries",
     "predict",
     "predict_curve",
@@ -46,7 +75,13 @@ __all__ = [
     "quantal_equilibria",
     "read_willingness_to_pay",
     "repeat_sweep",
+    "replay",
+    "response",
     "simulate",
+    "surplus",
     "survey_columns",
     "sweep",
+    "tipping_lines",
+    "try_discount",
+    "typical_tastes",
 ]

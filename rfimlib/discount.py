@@ -9,6 +9,8 @@ It tips the market if, at the old price, the crowd goes on to its highest equili
 discount never lowers any η(t), so for each T the cheapest that tips is the shallowest.
 """
 
+from __future__ import annotations
+
 from bisect import bisect_left
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -29,22 +31,54 @@ MAX_LENGTH = 10_000
 
 @dataclass(frozen=True, eq=False)
 class Sale:
-    """A discount, and what came of it."""
+    """A discount, and what came of it.
+
+    Attributes
+    ----------
+    discount, periods
+        δ was raised by so much, for so long.
+    cost : float
+        The discount given up on every sale, for each agent.
+    tips : bool
+        Whether the crowd went on to a higher equilibrium, and to its highest, at the old price.
+    eta_before : float
+    run : Run
+        From the first period of the discount until the crowd has settled at the old price.
+
+    Examples
+    --------
+    >>> sale = rf.try_discount(rf.Market(2, -1, [0, 0]), discount=1, periods=1)
+    >>> sale.tips, sale.cost
+    (True, 1.0)
+    """
 
     discount: float
     periods: int
     cost: float
     tips: bool
-    """False in a market that has only one equilibrium."""
     eta_before: float
     run: Run
-    """From the first period of the discount until the crowd has settled at the old price."""
 
 
 def try_discount(
     market: Market, discount: float, periods: int, *, n_agents: int | None = None, rng: Rng = None
 ) -> Sale:
-    """Raise δ by `discount` for `periods` periods, and then restore it."""
+    """Offer a passing discount to myopic η-learners who rest at their lowest equilibrium.
+
+    Parameters
+    ----------
+    market : Market
+    discount : float
+        The rise in δ.
+    periods : int
+    n_agents, rng
+        As in `simulate`.
+
+    Examples
+    --------
+    >>> [rf.try_discount(rf.Market(4, -2), 1, periods, rng=0).tips for periods in (1, 10)]
+    [False, True]
+    """
     discount = checks.number("discount", discount, low=0)
     periods = checks.whole("periods", periods, 1, MAX_PERIODS // 2)
     return _seller(market, n_agents, rng)(discount, periods)
@@ -58,7 +92,23 @@ def cheapest_discount(
     n_agents: int | None = None,
     rng: Rng = None,
 ) -> Sale | None:
-    """The cheapest sale that tips, among these discounts and 1 to `longest` periods, if any."""
+    """The cheapest `Sale` that tips a market for good, or None.
+
+    Parameters
+    ----------
+    market : Market
+    discounts : array
+        Those to choose among.
+    longest : int
+        The most periods that the sale may last.
+    n_agents, rng
+        As in `simulate`.
+
+    Examples
+    --------
+    >>> rf.cheapest_discount(rf.Market(2, -1, [0, 0]), [0.5, 1, 2], longest=5).discount
+    1.0
+    """
     depths = checks.numbers("discounts", checks.vector("discounts", discounts, MAX_POINTS), low=0)
     lengths = range(1, checks.whole("longest", longest, 1, MAX_LENGTH) + 1)
     sell, ascending = _seller(market, n_agents, rng), np.sort(depths).tolist()

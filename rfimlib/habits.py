@@ -1,18 +1,21 @@
 """What each agent does in the long run: over the periods that `Run.final_eta` averages."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 
 from rfimlib._base import checks
 from rfimlib._base.checks import Floats
+from rfimlib._base.tables import Columns
 from rfimlib.learning.run import Run
 
 
 @dataclass(frozen=True, eq=False)
-class Habits:
+class Habits(Columns):
+    """What `habits` returns."""
+
     buying: Floats
-    """For each agent, the share of those periods in which it buys."""
     switching: float
-    """The share of agents who change their choice from one of those periods to the next."""
 
     @property
     def wavering(self) -> int:
@@ -21,7 +24,26 @@ class Habits:
 
 
 def habits(run: Run) -> Habits:
-    """The habits of a run at a constant δ that kept its history."""
+    """What each agent does over the periods that `Run.final_eta` averages.
+
+    Parameters
+    ----------
+    run : Run
+        Made with `history=True`, at a constant δ.
+
+    Returns
+    -------
+    Habits
+        `buying`, the share of those periods in which each agent buys; `switching`, the share of
+        agents who switch from one to the next; `wavering`, how many make both choices.
+
+    Examples
+    --------
+    >>> pair = rf.Market(j=2, delta=-1, tastes=[0, 0])
+    >>> run = rf.simulate(pair, start=[1, -1], count_self=False, history=True)
+    >>> rf.buying_habits(run).switching
+    1.0
+    """
     history = checks.instance("run", run, Run).history
     if history is None or (run.delta != run.delta[0]).any():
         raise ValueError(f"run must be made with history=True and a constant δ, got {run}")

@@ -8,6 +8,8 @@ A tie such as 1000.10 + 0.25 = 1000.35 holds in decimals. In floats it is off by
 no longer a rounding error once the mean is gone. So the mean is subtracted in decimals.
 """
 
+from __future__ import annotations
+
 import math
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -16,7 +18,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from rfimlib._base.checks import Floats, number, numbers, vector
-from rfimlib._base.limits import MAX_AGENTS, TIE
+from rfimlib._base.limits import MAX_AGENTS
+from rfimlib._base.tables import Columns
+from rfimlib._base.ties import TIE
 from rfimlib.market import Market
 from rfimlib.tastes import TastesLike
 from rfimlib.tastes.from_scipy import ScipyTastes, is_scipy_distribution, portable
@@ -27,24 +31,55 @@ _POWERS_OF_TEN = np.array([float(10**n) for n in range(23)])
 
 
 @dataclass(frozen=True)
-class TippingPrices:
-    """Prices at which demand jumps, and by how much. All are NaN if the market does not tip."""
+class TippingPrices(Columns):
+    """Prices at which demand jumps, and by how much. All are NaN if the market does not tip.
+
+    Attributes
+    ----------
+    take_off : float
+        A market on its low branch jumps up when the price falls to this.
+    collapse : float
+        A market on its high branch falls when the price rises above this.
+    take_off_size, collapse_size : float
+        The share of the crowd that switches in each.
+
+    Examples
+    --------
+    >>> rf.MoneyMarket([10, 12.5, 15, 20], price=18, social_value=10).tipping_prices
+    TippingPrices(take_off=17.5, collapse=20.0, take_off_size=0.75, collapse_size=0.75)
+    """
 
     take_off: float
-    """A market on its low branch jumps up when the price falls to this."""
     collapse: float
-    """A market on its high branch falls when the price rises above this."""
     take_off_size: float
-    """The share of the crowd that joins in the take-off."""
     collapse_size: float
-    """The share of the crowd that leaves in the collapse."""
 
 
 @dataclass(frozen=True, eq=False)
 class MoneyMarket:
-    """Each H_i (an array or a scipy.stats distribution), the price P and the social value J.
+    """A market in the user's units, in which buying is worth H + J·η − P.
 
-    J is what the good gains in worth, to each agent, as its buyers go from nobody to everybody.
+    Ties between decimal amounts, such as 1000.10 + 0.25 = 1000.35, survive for up to 14 digits.
+
+    Attributes
+    ----------
+    willingness_to_pay : array or scipy.stats distribution
+        H, what each would pay if nobody else bought.
+    price : float
+        P.
+    social_value : float
+        J, what the good gains in worth to each agent as its buyers go from nobody to everybody.
+    mean, spread : float
+        Of H. The spread is its standard deviation, the money in one reduced unit, or 1 if everybody
+        is alike. Without a variance, they are the median and half the interquartile range.
+    market : Market
+        The same market in reduced units (eq. 4).
+
+    Examples
+    --------
+    >>> money = rf.MoneyMarket([8, 12], price=13, social_value=5)
+    >>> money.market.j, money.market.delta
+    (2.5, -1.5)
     """
 
     willingness_to_pay: TastesLike
@@ -52,7 +87,6 @@ class MoneyMarket:
     social_value: float
     mean: float = field(init=False)
     spread: float = field(init=False)
-    """σ, the money in one reduced unit; 1 if everybody is alike."""
     market: Market = field(init=False, repr=False)
 
     def __post_init__(self) -> None:
@@ -104,7 +138,7 @@ class MoneyMarket:
     @cached_property
     def tipping_prices(self) -> TippingPrices:
         """δ_L and δ_U as prices. For an array that tips, where its largest avalanches fire."""
-        up, down = jumps(self.market.j, self.market.crowd)
+        up, down = jumps(self.market.crowd, self.market.j)
         take_off, collapse = self.price_at([up.delta, down.delta]).tolist()
         return TippingPrices(take_off, collapse, up.size, down.size)
 

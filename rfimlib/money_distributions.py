@@ -26,7 +26,20 @@ SHAPES: dict[str, Callable[[float, float], dict[str, float]]] = {
 
 
 def money_distribution(shape: str, mean: float, spread: float) -> Any:
-    """The frozen scipy.stats distribution of this name, mean and standard deviation."""
+    """The frozen scipy.stats distribution of a shape, mean and standard deviation.
+
+    Parameters
+    ----------
+    shape : {"norm", "triang", "uniform", "lognorm"}
+    mean, spread : float
+        Both above 0.
+
+    Examples
+    --------
+    >>> skewed = rf.money_distribution("lognorm", mean=20, spread=5)
+    >>> round(float(skewed.mean()), 6), round(float(skewed.std()), 6)
+    (20.0, 5.0)
+    """
     from scipy import stats
 
     parameters = SHAPES[checks.one_of("shape", shape, SHAPES)]

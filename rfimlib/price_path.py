@@ -1,26 +1,25 @@
 """A crowd that is led slowly along any path of δ, settling at every step.
 
-With Δ ≤ 1, a rising δ only ever adds buyers and a falling one only removes them. Two things follow:
-
-- Within one leg of a path the steps do not matter, so each δ is a run from where the leg began.
-- A detour that stays within the rest of a leg leaves no trace (return-point memory).
+With Δ ≤ 1 and no noise, a rising δ only ever adds buyers and a falling one only removes them. So a
+detour that stays within the rest of a leg leaves no trace (return-point memory).
 """
 
-import math
+from __future__ import annotations
+
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from itertools import pairwise
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from rfimlib._base import checks
-from rfimlib._base.checks import Floats
+from rfimlib._base.checks import Flags, Floats
 from rfimlib._base.limits import MAX_POINTS
 from rfimlib._base.streams import Rng, seed_from
-from rfimlib.learning.rules import RULES, Learning
-from rfimlib.learning.simulation import simulate
-from rfimlib.learning.sweeping import sweep
+from rfimlib._base.tables import Columns
+from rfimlib.learning.hysteresis import settle_along
+from rfimlib.learning.plan import Timing
+from rfimlib.learning.rules import RULES, Rule
 from rfimlib.market import Market
 from rfimlib.tastes import TastesLike
 
@@ -28,43 +27,64 @@ MAX_TURNS = 10_000
 
 
 @dataclass(frozen=True, eq=False)
-class Trail:
-    """Where the crowd settled at every step of a path."""
+class Trail(Columns):
+    """What `follow_path` returns.
+
+    Attributes
+    ----------
+    delta, eta : ndarray
+        At every step. η is a time average where the crowd did not settle.
+    settled : ndarray of bool
+
+    Examples
+    --------
+    >>> rf.follow_path(2, [-1, 1, -1], step=2, tastes=[0, 0]).to_dataframe()
+       delta  eta  settled
+    0   -1.0  0.0     True
+    1    1.0  1.0     True
+    2   -1.0  1.0     True
+    """
 
     delta: Floats
     eta: Floats
+    settled: Flags
 
 
 def follow_path(
     j: float,
     path: ArrayLike,
-    rule: Learning = RULES["myopic"],
+    rule: Rule = RULES["myopic"],
     *,
     step: float = 0.02,
     tastes: TastesLike = "triangular",
     n_agents: int | None = None,
     rng: Rng = None,
 ) -> Trail:
-    """Start pessimistic at the first δ, and visit the others in steps of at most `step`."""
+    """`hysteresis` along any path of δ, for a crowd that starts pessimistic.
+
+    Parameters
+    ----------
+    path : array
+        The values of δ to visit in turn.
+    step : float
+        The longest step on the way between them.
+    j, rule, tastes, n_agents, rng
+        As in `hysteresis`.
+
+    Examples
+    --------
+    >>> float(rf.follow_path(4, [-2, -1, -2], rng=0).eta[-1])
+    1.0
+    """
     stops, step = checks.vector("path", path, MAX_TURNS), checks.number("step", step, 0, 1e9, True)
-    if checks.instance("rule", rule, Learning).nonbuyer_weight > 1 or rule.intensity < math.inf:
-        raise ValueError(f"rule must have nonbuyer_weight at most 1 and no noise, got {rule}")
     steps = np.ceil(np.abs(np.diff(stops)) / step * (1 - 1e-9))
     checks.number("the path's length divided by step", steps.sum(), 0, MAX_POINTS)
-    seed = seed_from(rng)
-    run = simulate(Market(j, stops[0], tastes), rule, "pessimistic", n_agents=n_agents, rng=seed)
-    market = replace(run.market, tastes=run.tastes)
-    deltas, etas = [stops[:1]], [run.eta[-1:]]
-    for (begin, end), count in zip(pairwise(stops), steps, strict=True):
-        if count:
-            leg, beliefs = np.linspace(begin, end, int(count) + 1)[1:], run.attractions
-            ends = sweep(
-                j, leg, tastes=market.tastes, rule=rule, start=beliefs, n_systems=1, progress=False
-            )
-            deltas.append(leg)
-            etas.append(ends.eta.values[:, 0])
-            run = simulate(replace(market, delta=end), rule, beliefs, rng=seed)
-    return Trail(np.concatenate(deltas), np.concatenate(etas))
+    legs = (
+        np.linspace(stops[k], stops[k + 1], int(count) + 1)[1:] for k, count in enumerate(steps)
+    )
+    deltas, market = np.concatenate([stops[:1], *legs]), Market(j, 0, tastes)
+    ends = settle_along(market, deltas, rule, "pessimistic", n_agents, Timing(), seed_from(rng))
+    return Trail(deltas, *ends)
 
 
 def turning_points(path: Sequence[float]) -> list[float]:

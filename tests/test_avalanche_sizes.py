@@ -38,5 +38,5 @@ def test_the_power_laws_at_the_critical_point():
 
 
 def test_an_array_has_no_law():
-    with pytest.raises(ValueError, match="tastes must be a distribution"):
+    with pytest.raises(ValueError, match="tastes must be a name or a distribution"):
         expected_frequency(1, [1], [0.0, 1.0])

@@ -12,7 +12,22 @@ from rfimlib.panels.panel import Panel
 from rfimlib.panels.questions import Exercise, Prediction
 from tests.refresh_notebooks import NOTEBOOKS
 
+pytestmark = pytest.mark.slow
+
 every_notebook = pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
+
+
+def recorded(monkeypatch, *kinds):
+    """A list that gathers every new instance of these classes."""
+    made = []
+    for kind in kinds:
+
+        def recording(self, *arguments, _start=kind.__init__, **options):
+            _start(self, *arguments, **options)
+            made.append(self)
+
+        monkeypatch.setattr(kind, "__init__", recording)
+    return made
 
 
 def test_the_course_lists_every_notebook():
@@ -20,30 +35,19 @@ def test_the_course_lists_every_notebook():
 
 
 @every_notebook
-def test_a_notebook_is_stored_run_small_and_with_numbers_to_check(path):
+def test_a_notebook_is_stored_run_and_small(path):
     notebook = nbformat.read(path, 4)
     code = [cell for cell in notebook.cells if cell.cell_type == "code"]
     assert [cell.execution_count for cell in code] == list(range(1, len(code) + 1))
     assert "widgets" not in notebook.metadata and path.stat().st_size < 60_000
     assert not any("NBVAL" in cell.source for cell in code)
-    checks = [
-        out for cell in code if "check" in cell.metadata.get("tags", []) for out in cell.outputs
-    ]
-    assert sum(character.isdigit() for out in checks for character in str(out)) > 10
 
 
 @every_notebook
 def test_a_page_has_distinct_panels_and_questions_that_can_be_got_right_and_wrong(
     path, monkeypatch
 ):
-    made = []
-    for kind in Panel, Exercise, Prediction:
-
-        def recording(self, *arguments, _start=kind.__init__, **options):
-            _start(self, *arguments, **options)
-            made.append(self)
-
-        monkeypatch.setattr(kind, "__init__", recording)
+    made = recorded(monkeypatch, Panel, Exercise, Prediction)
     scope = {}
     for cell in nbformat.read(path, 4).cells:
         if cell.cell_type == "code" and not cell.metadata.get("tags"):
@@ -61,6 +65,27 @@ def test_a_page_has_distinct_panels_and_questions_that_can_be_got_right_and_wron
         assert replies[0].startswith("<b>Right"), exercise
         assert any(reply.startswith("<b>Not yet") for reply in replies), exercise
         assert not any("went wrong" in reply for reply in replies), exercise
+
+
+@every_notebook
+def test_the_check_cells_print_what_every_panel_shows(path, monkeypatch, capsys):
+    """nbval cannot see inside a widget, so a panel that no check cell reads would go unchecked."""
+    cells, scope, read = (
+        [c for c in nbformat.read(path, 4).cells if c.cell_type == "code"],
+        {},
+        set(),
+    )
+    checks = [cell for cell in cells if "check" in cell.metadata.get("tags", [])]
+    made = recorded(monkeypatch, Panel)
+    for cell in (cell for cell in cells if not cell.metadata.get("tags")):
+        exec(cell.source, scope)
+    shown, view = {panel.key for panel in made}, Panel.view
+    monkeypatch.setattr(Panel, "view", property(lambda self: read.add(self.key) or view.fget(self)))
+    capsys.readouterr()
+    for cell in checks:
+        exec(cell.source, scope)
+    stored = "".join(output.get("text", "") for cell in checks for output in cell.outputs)
+    assert shown <= read and stored and capsys.readouterr().out == stored
 
 
 def test_nbval_fails_when_a_panel_opens_at_the_wrong_j(tmp_path):

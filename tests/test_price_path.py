@@ -33,7 +33,7 @@ def test_the_trail_is_that_of_a_crowd_led_through_every_step(path, j, weight, ra
     np.testing.assert_array_equal(trail.eta, step_by_step(j, trail.delta, weight))
 
 
-@pytest.mark.parametrize("name", ["myopic", "weighted belief", "reinforcement"])
+@pytest.mark.parametrize("name", ["myopic", "weighted belief", "reinforcement", "regret"])
 def test_up_and_down_again_is_the_hysteresis_loop(name):
     loop = rf.hysteresis(4, np.linspace(-3, -1, 21), rf.RULES[name], "pessimistic", rng=1)
     trail = follow_path(4, [-3, -1, -3], rf.RULES[name], step=0.1, rng=1)
@@ -62,9 +62,7 @@ def test_the_smallest_forgotten_detour_goes_first_and_remembered_ones_stay():
         ({"path": []}, "path"),
         ({"step": 0}, "step"),
         ({"step": 1e-9}, "step"),
-        ({"rule": rf.RULES["regret"]}, "rule"),
-        ({"rule": rf.Learning(intensity=2)}, "rule"),
-        ({"rule": rf.Imitation()}, "rule"),
+        ({"rule": "myopic"}, "rule"),
     ],
 )
 def test_bad_arguments_are_named(arguments, name):

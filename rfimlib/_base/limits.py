@@ -1,6 +1,4 @@
-"""Sizes past which work is refused, and the width of a tie."""
-
-import sys
+"""Sizes past which work is refused."""
 
 MAX_AGENTS = 50_000_000
 MAX_PERIODS = 1_000_000
@@ -10,6 +8,3 @@ MAX_POINTS = 2_000_000
 """Grid points in one sweep."""
 MAX_RUNS = 50_000_000
 """Grid points times systems times groups, in one sweep."""
-
-TIE = 4 * sys.float_info.epsilon
-"""A value within TIE·(|δ| + |x| + j) of 0 is 0."""

@@ -29,6 +29,8 @@ class Purpose(IntEnum):
     BELIEFS = 1
     GROUPS = 2
     NOISE = 3
+    OPTIMISM = 4
+    OWN_RULE = 5
 
 
 def seed_from(rng: Rng) -> int:
@@ -59,7 +61,7 @@ class Stream:
         bits.advance(systems.start * int(n))
         return np.random.Generator(bits).random((len(systems), n))
 
-    def generator(self, system: int) -> np.random.Generator:
+    def generator(self, system: int, *part: int) -> np.random.Generator:
         """A generator of one system's own, for draws that take an unknown count of numbers."""
-        key = (self.purpose, system)
+        key = (self.purpose, system, *part)
         return np.random.default_rng(np.random.SeedSequence(self.seed, spawn_key=key))

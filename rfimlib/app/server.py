@@ -84,10 +84,14 @@ async def serve(
         signal.signal(signal.Signals[name], lambda *_: loop.call_soon_threadsafe(stopping.set))
 
     with tempfile.TemporaryDirectory(prefix="rfimlib-") as voila.connection_dir:
-        settings: dict[str, Any] = voila.init_settings() | {
-            "allow_remote_access": not local,
-            "websocket_max_message_size": _LARGEST_MESSAGE,
-        }
+        settings: dict[str, Any] = (
+            voila.init_settings()
+            | voila.tornado_settings
+            | {
+                "allow_remote_access": not local,
+                "websocket_max_message_size": _LARGEST_MESSAGE,
+            }
+        )
         # Every output is computed afresh, so there is nothing stored to trust or distrust.
         voila.contents_manager.mark_trusted_cells = lambda *_: None
         voila.app = web.Application([assets.route(voila.base_url)], **settings)

@@ -6,12 +6,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from rfimlib import Branch, Loop
 from rfimlib._base import checks
 from rfimlib.figures import parts, theme
 from rfimlib.figures.parts import Span, Spec, chart, dots, figure, line
 from rfimlib.figures.phases import demand_lines
+from rfimlib.learning.hysteresis import Loop
 from rfimlib.price_path import Trail
+from rfimlib.theory.demand import Branch
 
 
 @figure

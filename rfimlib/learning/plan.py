@@ -1,24 +1,27 @@
 """Checked arguments, turned into what the kernel reads. Single runs and sweeps share it."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
+from itertools import accumulate
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from rfimlib._base import checks
-from rfimlib._base.checks import Floats
+from rfimlib._base.checks import Floats, Ints
 from rfimlib._base.limits import MAX_AGENTS, MAX_PERIODS
 from rfimlib._base.streams import NEVER, Flag, Purpose, Stream
-from rfimlib.learning.kernel.loop import play
-from rfimlib.learning.kernel.records import GIVEN, GROUP, POINT, STARTS, Records, Workspace
-from rfimlib.learning.rules import Imitation, Kind, Learning, Mixture
-from rfimlib.tastes import Population, Tastes
+from rfimlib.learning.kernel import records
+from rfimlib.learning.kernel.records import GROUP, POINT, STARTS, Records, Systems, Workspace
+from rfimlib.learning.own_rule import OwnRule
+from rfimlib.learning.rules import Facts, Mixture
+from rfimlib.tastes import Tastes
 
-DEFAULT_AGENTS = 1000
 UPDATING = ("synchronous", "asynchronous")
 
 
@@ -56,113 +59,90 @@ class Timing:
         """The period from which δ is constant."""
         return max(len(self.deltas) - 1, 0)
 
-    def last_period(self, mixture: Mixture, j: Floats, delta: Floats, crowd: Tastes) -> ArrayLike:
-        for stated in self.periods, self.max_periods:
-            if stated is not None:
-                return stated
-        if self.count_self and all(map(_is_bound_to_settle, mixture.rules)):
-            return MAX_PERIODS
-        slowest = np.full(np.shape(j), 0.1)
-        for rule in mixture.rules:
-            pace = _pace(rule, j + abs(delta), crowd)
-            slowest = np.minimum(slowest, np.where(pace > 0, pace, 1))
-        periods: Floats = np.ceil(self.scheduled + 100 / slowest.clip(1e-9))
-        return periods.clip(max=MAX_PERIODS)
 
-
-def _pace(rule: Kind, stakes: Floats, crowd: Tastes) -> Floats:
-    """Roughly the share of the way that a rule goes in a period. Small payoffs slow imitators."""
-    if isinstance(rule, Learning):
-        return np.array(rule.learning_rate)
-    low, high = crowd.quantile(np.array([0.25, 0.75]))
-    return np.asarray(rule.rate * np.minimum(stakes + (high - low), 1))
-
-
-def _is_bound_to_settle(rule: Kind) -> bool:
-    if isinstance(rule, Imitation) or rule.intensity < math.inf:
-        return False
-    return rule.estimates == "surplus" or rule.nonbuyer_weight <= 1
-
-
-def checked_start(start: object) -> str | Floats:
+def checked_start(start: object, initial_share: object = None) -> str | Floats:
     """A named start, or each agent's attraction."""
+    if initial_share is not None and not (isinstance(start, str) and start == "random"):
+        raise ValueError("give start or initial_share, not both")
     if isinstance(start, str):
         return checks.one_of("start", start, STARTS)
     return checks.vector("start", start, MAX_AGENTS)
 
 
-def crowd_size(n_agents: object, crowd: Tastes, start: str | Floats = "random") -> int:
-    """The number of agents, on which `n_agents` and any arrays must agree."""
-    sizes = {}
-    if n_agents is not None:
-        sizes["n_agents"] = checks.whole("n_agents", n_agents, 1, MAX_AGENTS)
-    if isinstance(crowd, Population):
-        sizes["tastes"] = len(crowd.values)
-    if not isinstance(start, str):
-        sizes["start"] = len(start)
-    if len(set(sizes.values())) > 1:
-        stated = " but ".join(f"{name} has {size:,}" for name, size in sizes.items())
-        raise ValueError(f"the number of agents must agree: {stated}")
-    return next(iter(sizes.values()), DEFAULT_AGENTS)
+class Settings(NamedTuple):
+    """What varies between points. Each is one value, or a flat array with one for each point."""
 
-
-class Systems(NamedTuple):
-    """Populations, one to a row, with each group's agents side by side."""
-
-    tastes: Floats
-    draws: Floats
-    keys: NDArray[np.uint64]
-    order: NDArray[np.int64] | None
-    """Which agent stands in each place; None when they stand as drawn."""
+    j: Any
+    delta: Any
+    start: Any = "random"
+    """Named starts."""
+    initial_share: Any = None
+    committed: Any = 0.0
+    rule: Any = 0
+    """Places in a list of mixtures."""
 
 
 @dataclass(frozen=True, eq=False)
 class Plan:
-    """Runs of one crowd size at some points. Groups that a point lacks are empty."""
+    """Runs of one crowd size at some points. Groups that a point lacks are empty.
+
+    If any agents are committed, they are the last group.
+    """
 
     points: Records
     groups: Records
     schedule: Floats
     crowd: Tastes
     given: Floats | None
+    """Each agent's starting attraction."""
     n_agents: int
     seed: int
-    episode: int = 0
-    """Another episode has the same people and other noise."""
+    own_rules: tuple[OwnRule, ...]
+    is_plain: bool
+    """Whether the runs are the paper's own case, and end when they settle."""
     drawn: Systems | None = None
     """Populations to play in place of random ones."""
 
-    def draw(self, systems: range, descending: bool = False, stop: Flag = NEVER) -> Systems:
+    def part(self, points: slice, schedule: Floats | None = None) -> Plan:
+        """Some of the points, in the contiguous and writable arrays that the kernel needs."""
+        deltas = np.require(self.schedule if schedule is None else schedule, requirements="W")
+        some, groups = self.points[points].copy(), self.groups[points].copy()
+        return replace(self, points=some, groups=groups, schedule=deltas)
+
+    def draw(
+        self, systems: range, descending: bool = False, stop: Flag = NEVER
+    ) -> tuple[Systems, Ints | None]:
+        """The populations, and which agent stands in each place unless they stand as drawn."""
         if self.drawn is not None:
-            return self.drawn
+            return self.drawn, None
         n = self.n_agents
+
+        def uniforms(purpose: Purpose, count: int = n) -> Floats:
+            return Stream(self.seed, purpose).uniforms(systems, count)
+
         tastes = self.crowd.draw(Stream(self.seed, Purpose.TASTES, stop), systems, n)
         if self.given is None:
-            draws = Stream(self.seed, Purpose.BELIEFS).uniforms(systems, n)
+            draws = uniforms(Purpose.BELIEFS)
         else:
             draws = np.tile(self.given, (len(systems), 1))
-        keys = (Stream(self.seed, Purpose.NOISE).uniforms(systems, 1)[:, 0] * 2**53).astype("u8")
-        keys += np.uint64(self.episode * 2**40)
+        ranks = np.empty((len(systems), 0), np.int64)
+        if self.points["start"][0] == records.SPLIT:
+            ranks = uniforms(Purpose.OPTIMISM).argsort()
         order = None
         if self.groups.shape[1] > 1:
-            order = np.argsort(Stream(self.seed, Purpose.GROUPS).uniforms(systems, n))
+            order = uniforms(Purpose.GROUPS).argsort()
         elif descending:
             order = np.argsort(-tastes)
         if order is not None:
             places = order + np.arange(0, tastes.size, n)[:, None]
             tastes, draws = tastes.take(places), draws.take(places)
-        return Systems(tastes, draws, keys, order)
-
-    def is_plain(self) -> bool:
-        """Whether the runs are the paper's own case, and end when they settle."""
-        groups, points = self.groups, self.points
-        extended = groups["imitates"] | (groups["intensity"] < math.inf)
-        timed = points["asynchronous"] | ~points["stop_when_settled"]
-        return groups.shape[1] == 1 and not (len(self.schedule) or extended.any() or timed.any())
+            ranks = ranks.take(places) if ranks.size else ranks
+        keys = (uniforms(Purpose.NOISE, 1)[:, 0] * 2**53).astype(np.uint64)
+        return Systems(tastes, draws, ranks, keys), order
 
     def workspace(self, payoffs: bool) -> Workspace:
         n, periods = self.n_agents, self.points["last_period"].max() + 1
-        imitation, turns = self.groups["imitates"].any(), self.points["asynchronous"].any()
+        imitation = (self.groups["kind"] == records.IMITATES).any()
         return Workspace(
             attractions=np.empty(n),
             buyers=np.empty((periods, self.groups.shape[1]), np.int64),
@@ -170,66 +150,88 @@ class Plan:
             payoffs=np.zeros(n if payoffs else 0),
             welfare=np.empty(periods if payoffs else 0),
             lanes=np.empty(min(n, 64) if payoffs else 0),
+            surplus=np.empty(n if self.own_rules else 0),
             bought=np.empty(n if imitation else 0, np.bool_),
-            queue=np.empty(n if turns else 0, np.uint32),
-            stop=np.zeros(1, np.bool_),
+            queue=np.empty(n if self.points["asynchronous"][0] else 0, np.uint32),
+            stop=NEVER,
         )
-
-    def play(
-        self,
-        systems: Systems,
-        work: Workspace,
-        outcomes: Records,
-        group_eta: Floats,
-        most_periods: int = MAX_PERIODS + 1,
-    ) -> None:
-        settings = self.points, self.groups, self.schedule
-        play(*settings, *systems[:3], work, outcomes, group_eta, most_periods)
 
 
 def make_plan(
-    j: Sequence[float] | Floats,
-    delta: Sequence[float] | Floats,
+    at: Settings,
     mixtures: Sequence[Mixture],
-    starts: Sequence[str | Floats],
     crowd: Tastes,
     n_agents: int,
     timing: Timing,
     seed: int,
+    given: Floats | None = None,
 ) -> Plan:
-    """Every combination of j, δ, rule and start, with the last varying fastest."""
-    if n_agents == 1 and not timing.count_self:
-        raise ValueError("n_agents must be at least 2 when count_self is False, got 1")
-    points = np.zeros((len(j), len(delta), len(mixtures), len(starts)), POINT)
-    points["j"] = np.reshape(j, (-1, 1, 1, 1))
-    points["delta"] = np.reshape(delta, (-1, 1, 1))
-    for k, mixture in enumerate(mixtures):
-        some = points[:, :, k]
-        some["last_period"] = timing.last_period(mixture, some["j"], some["delta"], crowd)
+    facts = [[rule.facts for rule in mixture.rules] for mixture in mixtures]
+    kinds = {each.kind for row in facts for each in row}
+    if n_agents == 1 and not (timing.count_self and records.IMITATES not in kinds):
+        why = "agents imitate" if timing.count_self else "count_self is False"
+        raise ValueError(f"n_agents must be at least 2 when {why}, got 1")
+    in_turn = timing.updating == "asynchronous"
+    if in_turn and records.OWN in kinds:
+        raise ValueError("updating must be 'synchronous' for an OwnRule, which updates all at once")
+
+    points = np.zeros(np.broadcast(*at).size, POINT)
+    points["j"], points["delta"] = at.j, at.delta
+    if at.initial_share is not None:
+        points["start"], points["optimists"] = records.SPLIT, np.rint(at.initial_share * n_agents)
+    else:
+        points["start"] = np.searchsorted(STARTS, at.start) if given is None else records.GIVEN
+    points["last_period"] = _last_periods(at, facts, crowd, timing)
     points["average_from"] = (timing.scheduled + points["last_period"] + 1) // 2
-    points["start"] = [STARTS.index(s) if isinstance(s, str) else GIVEN for s in starts]
     points["stop_when_settled"] = timing.periods is None
-    points["count_self"] = timing.count_self
-    points["asynchronous"] = timing.updating == "asynchronous"
+    points["count_self"], points["asynchronous"] = timing.count_self, in_turn
 
-    width = max(len(mixture.rules) for mixture in mixtures)
-    groups = np.zeros((*points.shape, width), GROUP)
-    groups[...] = np.array([[_groups(m, n_agents, width)] for m in mixtures], GROUP)
-    given = None if isinstance(starts[0], str) else starts[0]
-    return Plan(
-        points.ravel(), groups.reshape(-1, width), timing.deltas, crowd, given, n_agents, seed
-    )
+    own = [rule for mixture in mixtures for rule in mixture.rules if isinstance(rule, OwnRule)]
+    groups = _groups(at, len(points), mixtures, facts, n_agents)
+    timed = in_turn or timing.periods is not None or timing.schedule is not None
+    plain = groups.shape[1] == 1 and not timed and all(row[0].is_plain for row in facts)
+    return Plan(points, groups, timing.deltas, crowd, given, n_agents, seed, tuple(own), plain)
 
 
-def _groups(mixture: Mixture, n_agents: int, width: int) -> list[tuple[float, ...]]:
-    edges = mixture.edges(n_agents)
-    rows: list[tuple[float, ...]] = []
-    for rule, first, end in zip(mixture.rules, edges, edges[1:], strict=False):
-        if isinstance(rule, Imitation):
-            if n_agents == 1:
-                raise ValueError("n_agents must be at least 2 when agents imitate, got 1")
-            rows.append((first, end, rule.rate, 1, math.inf, False, True))
-        else:
-            learning = rule.learning_rate, rule.nonbuyer_weight, rule.intensity
-            rows.append((first, end, *learning, rule.estimates == "fraction", False))
-    return rows + [(n_agents, n_agents, 0, 1, math.inf, False, False)] * (width - len(rows))
+def _last_periods(at: Settings, facts: list[list[Facts]], crowd: Tastes, timing: Timing) -> Any:
+    """As stated, or else long enough for the slowest group to go its way 100 times over."""
+    for stated in timing.periods, timing.max_periods:
+        if stated is not None:
+            return stated
+    bound = [timing.count_self and all(each.is_bound_to_settle for each in row) for row in facts]
+    if all(bound):
+        return MAX_PERIODS
+
+    def slowest(kind: int) -> Any:
+        rates = ([each.rate for each in row if each.kind == kind and each.rate] for row in facts)
+        return np.array([min(row, default=math.inf) for row in rates]).take(at.rule)
+
+    pace, imitation = np.minimum(slowest(records.LEARNS), 0.1), slowest(records.IMITATES)
+    if np.isfinite(imitation).any():  # small payoffs slow imitators down
+        low, high = crowd.quantile(np.array([0.25, 0.75]))
+        stakes = np.minimum(at.j + np.abs(at.delta) + (high - low), 1)
+        pace = np.minimum(pace, imitation * np.where(stakes > 0, stakes, math.inf))
+    periods = np.ceil(timing.scheduled + 100 / pace.clip(1e-9)).clip(max=MAX_PERIODS)
+    return np.where(np.take(bound, at.rule), MAX_PERIODS, periods)
+
+
+def _groups(
+    at: Settings, n_points: int, mixtures: Sequence[Mixture], facts: list[list[Facts]], n: int
+) -> Records:
+    """Each group's size is within one agent of its share of those who are not committed."""
+    free = n - np.rint(np.reshape(at.committed, (-1, 1)) * n)
+    committed = [Facts(records.COMMITTED, rate=0)] * bool((free < n).any())
+    width, rows, totals, own = max(map(len, facts)), [], [], 0
+    for mixture, row in zip(mixtures, facts, strict=True):
+        spare = width - len(row)
+        for each in row + [Facts(records.LEARNS, rate=0)] * spare + committed:
+            rows.append((0, 0, *each[1:5], each.kind, own))
+            own += each.kind == records.OWN
+        running = list(accumulate(mixture.shares))
+        totals.append([total / running[-1] for total in running] + [1.0] * spare)
+    which = np.zeros(n_points, np.intp) + at.rule
+    groups: Records = np.array(rows, GROUP).reshape(len(mixtures), -1).take(which, axis=0)
+    groups["end"] = n
+    groups["end"][:, :width] = np.rint(np.take(totals, which, axis=0) * free)
+    groups["first"][:, 1:] = groups["end"][:, :-1]
+    return groups

@@ -12,10 +12,11 @@ The rest depends on the path, so the kernel integrates it over an even lattice o
 starting beliefs. Where a rule must end at an equilibrium, the path only chooses among exact ones.
 """
 
+from __future__ import annotations
+
 import math
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -23,13 +24,13 @@ from numpy.typing import ArrayLike
 from rfimlib._base import checks
 from rfimlib._base.checks import Floats
 from rfimlib._base.limits import MAX_AGENTS, MAX_PERIODS, MAX_POINTS
-from rfimlib.learning.kernel.records import STARTS
-from rfimlib.learning.plan import Systems, Timing, make_plan
-from rfimlib.learning.rules import RULES, Kind, Learning, Mixture, Rule, as_mixture
-from rfimlib.learning.workers import play_all
+from rfimlib.learning.kernel.records import OWN, STARTS, Systems
+from rfimlib.learning.plan import Settings, Timing, make_plan
+from rfimlib.learning.rules import RULES, Learning, Mixture, Rule, as_mixture
+from rfimlib.learning.workers import Extras, play_all
 from rfimlib.market import Market
-from rfimlib.tastes import Population, Tastes, TastesLike
-from rfimlib.theory.equilibrium import Equilibrium, equilibria, extreme_equilibrium
+from rfimlib.tastes import Tastes, TastesLike
+from rfimlib.theory.equilibrium import Equilibrium, equilibria
 from rfimlib.theory.quantal import quantal_equilibria
 
 _GOLDEN = (math.sqrt(5) - 1) / 2
@@ -45,10 +46,25 @@ def predict(
     *,
     updating: str = "synchronous",
 ) -> float:
-    """The final η of a very large crowd; its time average, for a rule that never settles."""
-    checks.instance("market", market, Market)
-    how: dict[str, Any] = {"tastes": market.crowd, "updating": updating}
-    return float(predict_curve(market.j, [market.delta], rule, start, **how)[0])
+    """The final η of a very large crowd; its time average, for a rule that never settles.
+
+    It is exact where the start alone decides the end, or where the path only chooses among
+    equilibria. Otherwise it is good to a few parts in 10,000 away from a jump, or in 1,000 for
+    rules that draw lots.
+
+    Parameters
+    ----------
+    market : Market
+    rule, start, updating
+        As in `simulate`, with a named start, and no `OwnRule`.
+
+    Examples
+    --------
+    >>> round(rf.predict(rf.Market(j=1, delta=-0.5), rf.preset("reinforcement")), 6)
+    0.17394
+    """
+    j, crowd = checks.instance("market", market, Market).j, market.crowd
+    return float(predict_curve(j, [market.delta], rule, start, tastes=crowd, updating=updating)[0])
 
 
 def predict_curve(
@@ -63,72 +79,55 @@ def predict_curve(
 ) -> Floats:
     """`predict` at many values of δ.
 
-    resolution: points in the lattice. The default is 200,000, or 20,000 for rules that draw lots.
+    Parameters
+    ----------
+    j, tastes
+        As in `Market`.
+    delta : array
+    rule, start, updating
+        As in `predict`.
+    resolution : int, optional
+        Points in the lattice over which a path is integrated: 200,000, or 20,000 for rules that
+        draw lots.
+
+    Examples
+    --------
+    >>> rf.predict_curve(4, [-3, -2, -1], start="pessimistic").round(4).tolist()
+    [0.0, 0.0666, 1.0]
     """
     deltas = checks.vector("delta", delta, MAX_POINTS)
     if resolution is not None:
         resolution = checks.whole("resolution", resolution, 100, MAX_AGENTS)
     checks.one_of("start", start, STARTS)
     market, mixture, timing = Market(j, 0, tastes), as_mixture(rule), Timing(updating=updating)
-    integrate = partial(_integrate, market, mixture, start, timing, resolution)
+    if any(kind.facts.kind == OWN for kind in mixture.rules):
+        raise ValueError("rule must not hold an OwnRule, which has no theory: simulate it")
+    crowd, integrate = market.crowd, partial(_integrate, market, mixture, start, timing, resolution)
     kinds = {kind for kind, share in zip(mixture.rules, mixture.shares, strict=True) if share}
-    only, *others = kinds
-    if isinstance(market.crowd, Population) and any(map(_stops_at_ties, kinds)):
+    first, *others = facts = [kind.facts for kind in kinds]
+    if crowd.values is not None and any(each.stops_at_ties for each in facts):
         return integrate(deltas)
-    if not others and (exact := _closed_form(market, deltas, only, start)) is not None:
-        return exact
-    if not all(map(_ends_at_equilibrium, kinds)):
-        eta = integrate(deltas)
-        if not others and isinstance(only, Learning) and only.nonbuyer_weight == 1:
-            for k, value in enumerate(deltas):
-                candidates = quantal_equilibria(replace(market, delta=value), only.intensity)
-                eta[k] = _nearest(candidates, eta[k])
+    if not others and start in first.exact_ends:
+        felt, highest, share = first.exact_ends[start]
+        return share * crowd.extreme_root(felt * market.j, deltas, highest)
+    if not all(each.ends_at_equilibrium and each.intensity == first.intensity for each in facts):
+        return integrate(deltas)
+
+    # The path is needed only where there are several equilibria to choose among.
+    if first.intensity < math.inf:
+        found = [quantal_equilibria(replace(market, delta=d), first.intensity) for d in deltas]
+        eta = np.array([each[0].eta for each in found])
+        several = np.flatnonzero([len(each) > 1 for each in found])
+        eta[several] = list(map(_nearest, (found[k] for k in several), integrate(deltas[several])))
         return eta
-    eta = extreme_equilibrium(market.crowd, market.j, deltas, highest=False)
-    highest = extreme_equilibrium(market.crowd, market.j, deltas, highest=True)
-    if len(several := np.flatnonzero(eta < highest)):
-        for k, end in zip(several.tolist(), integrate(deltas[several]), strict=True):
-            if end >= highest[k]:
-                eta[k] = highest[k]
-            elif end > eta[k]:
-                eta[k] = _nearest(equilibria(replace(market, delta=deltas[k])), end)
+    eta, top = (crowd.extreme_root(market.j, deltas, highest) for highest in (False, True))
+    several = np.flatnonzero(eta < top)
+    for k, end in zip(several.tolist(), integrate(deltas[several]), strict=True):
+        if end >= top[k]:
+            eta[k] = top[k]
+        elif end > eta[k]:
+            eta[k] = _nearest(equilibria(replace(market, delta=deltas[k])), end)
     return eta
-
-
-def _is_deterministic(rule: Kind) -> bool:
-    return isinstance(rule, Learning) and rule.intensity == math.inf
-
-
-def _stops_at_ties(rule: Kind) -> bool:
-    """An array's equilibria count an indifferent agent in, but a gradual learner never enters."""
-    if not isinstance(rule, Learning) or not _is_deterministic(rule):
-        return False
-    return rule.learning_rate < 1 and (rule.estimates == "fraction" or rule.nonbuyer_weight > 0)
-
-
-def _ends_at_equilibrium(rule: Kind) -> bool:
-    """Whether a non-buyer's target always has the sign of its surplus."""
-    if not isinstance(rule, Learning) or not _is_deterministic(rule):
-        return False
-    return rule.nonbuyer_weight > 0 if rule.estimates == "surplus" else rule.nonbuyer_weight == 1
-
-
-def _closed_form(market: Market, deltas: Floats, rule: Kind, start: str) -> Floats | None:
-    if not isinstance(rule, Learning) or not _is_deterministic(rule):
-        return None
-    crowd, j, weight = market.crowd, market.j, rule.nonbuyer_weight
-    if rule.estimates == "fraction" and weight > 1:
-        return None
-    if start == "optimistic":
-        return extreme_equilibrium(crowd, j, deltas, highest=True)
-    if rule.estimates == "surplus" and weight == 0:
-        if start == "pessimistic":
-            return np.zeros(len(deltas))
-        return extreme_equilibrium(crowd, j / 2, deltas, highest=True) / 2
-    if start == "pessimistic":
-        felt = j * weight if rule.estimates == "fraction" else j
-        return extreme_equilibrium(crowd, felt, deltas, highest=False)
-    return None
 
 
 def _nearest(candidates: tuple[Equilibrium, ...], eta: float) -> float:
@@ -147,22 +146,24 @@ def _lattice(crowd: Tastes, sizes: list[int], small: list[bool]) -> Systems:
         np.linspace(1 - edge, edge, len(rank)) if stretched else rank / len(rank)
         for rank, stretched in zip(ranks, small, strict=True)
     ]
-    tastes = crowd.quantile(np.concatenate(shares))
+    tastes = crowd.rough_quantile(np.concatenate(shares))
     draws = np.modf(np.concatenate(ranks) * _GOLDEN)[0]
-    return Systems(np.array([tastes]), np.array([draws]), np.zeros(1, np.uint64), None)
+    return Systems(tastes[None], draws[None], np.empty((1, 0), np.int64), np.zeros(1, np.uint64))
 
 
 def _integrate(
     market: Market, mixture: Mixture, start: str, timing: Timing, size: int | None, deltas: Floats
 ) -> Floats:
-    size = size or (200_000 if all(map(_is_deterministic, mixture.rules)) else 20_000)
+    if not len(deltas):
+        return deltas
+    size = size or (200_000 if all(rule.facts.is_plain for rule in mixture.rules) else 20_000)
     rules, shares = list(mixture.rules), np.array(mixture.shares)
     # A group too small for the lattice may still seed the rest. It is given a few points, in a
     # lattice that grows with the number of such groups, and its true weight in the result.
     fewest = min(_FEWEST_POINTS, math.ceil(size / 1000))
     small = (shares > 0) & (shares * size < fewest)
     size = min(size * max(int(small.sum()), 1), MAX_AGENTS)
-    if isinstance(market.crowd, Population):  # every taste equally often
+    if market.crowd.values is not None:  # every taste equally often
         size += -size % len(market.crowd.values)
     least = (fewest + 1) / size
     played = np.where(small, np.maximum(shares, least), shares)
@@ -170,9 +171,9 @@ def _integrate(
     if len(rules) == 1 and isinstance(rules[0], Learning) and rules[0].learning_rate < _SLOWEST:
         rules[0] = replace(rules[0], learning_rate=_SLOWEST)
     mixture = Mixture(zip(rules, played, strict=True))
-    plan = make_plan([market.j], deltas, [mixture], [start], market.crowd, size, timing, 0)
-    lattice = _lattice(market.crowd, np.diff(mixture.edges(size)).tolist(), small.tolist())
-    ends = play_all(replace(plan, drawn=lattice), 1)
+    plan = make_plan(Settings(market.j, deltas, start), [mixture], market.crowd, size, timing, 0)
+    sizes = (plan.groups[0]["end"] - plan.groups[0]["first"]).tolist()
+    ends = play_all(replace(plan, drawn=_lattice(market.crowd, sizes, small.tolist())), 1, Extras())
     if (~ends["settled"][:, 0] & (plan.points["last_period"] == MAX_PERIODS)).any():
         raise ValueError(f"rule moves too slowly to reach its end in {MAX_PERIODS:,} periods")
     if small.any():

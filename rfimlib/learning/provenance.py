@@ -2,8 +2,9 @@
 
 Format 2: the swept arguments and the systems are the grid's coordinates. The attribute `rng` is
 the seed in decimal, and `inputs` is JSON of the other arguments, with "inf" for infinity. Arrays
-are the attributes `tastes`, `start_attractions` and `schedule`. Format 1 had those three as
-coordinates. Stored sweeps depend on this layout: a change needs a new format number.
+are the attributes `tastes`, `start_attractions` and `schedule`; format 1 had them as coordinates.
+An own rule is only described, so opening a file never runs code from it. Stored sweeps depend on
+this layout: a change needs a new format number.
 """
 
 import json
@@ -18,9 +19,11 @@ import scipy
 from rfimlib._base import checks
 from rfimlib._base.checks import Floats
 from rfimlib._base.version import __version__
+from rfimlib.learning.own_rule import OwnRule
 from rfimlib.learning.plan import Timing
-from rfimlib.learning.rules import Imitation, Learning, Mixture, Rule, as_mixture
-from rfimlib.tastes import Population, TastesLike, as_tastes
+from rfimlib.learning.rules import Imitation, Kind, Learning, Mixture, Rule, as_mixture
+from rfimlib.learning.workers import Extras
+from rfimlib.tastes import TastesLike, as_tastes
 
 if TYPE_CHECKING:
     import xarray
@@ -34,13 +37,13 @@ _KINDS: dict[str, type[Learning] | type[Imitation]] = {"Learning": Learning, "Im
 def record(
     rule: Rule | Mapping[Any, Rule] | None,
     tastes: TastesLike,
-    start: str | Floats,
+    start: Floats | None,
     timing: Timing,
     seed: int,
-    welfare: bool,
+    extras: Extras,
 ) -> dict[str, Any]:
     """A sweep's attributes."""
-    inputs: dict[str, Any] = {"welfare": welfare}
+    inputs: dict[str, Any] = extras._asdict()
     for name in "periods", "max_periods", "updating", "count_self":
         inputs[name] = getattr(timing, name)
     if isinstance(rule, Mapping):
@@ -48,11 +51,11 @@ def record(
     elif rule is not None:
         inputs["rule"] = _groups(rule)
     crowd, arrays = as_tastes(tastes), {}
-    if isinstance(crowd, Population):
+    if crowd.values is not None:
         arrays["tastes"] = crowd.values
     else:
         inputs["tastes"] = tastes if isinstance(tastes, str) else _scipy_recipe(tastes)
-    if not isinstance(start, str):
+    if start is not None:
         arrays["start_attractions"] = start
     if timing.schedule is not None:
         arrays["schedule"] = timing.deltas
@@ -70,7 +73,7 @@ def record(
     }
 
 
-def arguments(grid: "xarray.Dataset", tastes: TastesLike | None) -> dict[str, Any]:
+def arguments(grid: "xarray.Dataset", tastes: TastesLike | None, rule: Any) -> dict[str, Any]:
     """The arguments of a `sweep` call that covers the points and systems which a grid holds."""
     found = getattr(grid, "attrs", {}).get("rfimlib_format")
     if found is None:
@@ -85,24 +88,40 @@ def arguments(grid: "xarray.Dataset", tastes: TastesLike | None) -> dict[str, An
         if inputs[_ARRAYS[name]].shape != (length,):
             raise ValueError(f"grid has lost all or part of its {name}: pass the whole sweep")
 
-    swept = ["j", "delta", "n_agents"] + ["start"] * ("start_attractions" not in lengths)
+    swept = ["j", "delta", "n_agents", *(n for n in ("initial_share", "committed") if n in grid)]
+    if "initial_share" not in swept and "start_attractions" not in lengths:
+        swept.append("start")
     if "rules" in inputs:
-        rules = {label: _mixture(groups) for label, groups in inputs.pop("rules")}
-        if strangers := set(np.ravel(_coordinate(grid, "rule")).tolist()) - rules.keys():
+        recorded, given = dict(inputs.pop("rules")), rule if isinstance(rule, Mapping) else {}
+        labels = np.ravel(_coordinate(grid, "rule")).tolist()
+        if strangers := set(labels) - recorded.keys():
             raise ValueError(f"grid has no record of the rules {checks.shown(strangers)}")
-        inputs["rule"] = rules
+        # All are played, as the widest mixture sets the length of the dimension `group`.
+        inputs["rule"] = {
+            label: _mixture(groups, given.get(label, rule))
+            for label, groups in recorded.items()
+            if label in labels or all("own" not in group for group in groups)
+        }
     elif "rule" in inputs:
-        inputs["rule"] = _mixture(inputs["rule"])
+        inputs["rule"] = _mixture(inputs["rule"], rule)
     else:
         swept += asdict(Learning())
-    inputs |= {name: _coordinate(grid, name) for name in swept}
+    points: dict[str, Any] = {}
+    for name in swept:
+        values = _coordinate(grid, name)
+        inputs.pop(name, None)  # format 1 has the values of the whole sweep here
+        (points if "point" in grid[name].dims else inputs)[name] = values
+    if "rule" in grid.variables and "point" in grid["rule"].dims:
+        points["rule"] = _coordinate(grid, "rule")
+    inputs["points"] = points or None
     inputs["n_systems"] = np.max(_coordinate(grid, "system")) + 1
     inputs["tastes"] = _tastes(inputs.get("tastes"), tastes, grid.attrs["taste_label"])
     return inputs
 
 
 def _coordinate(grid: "xarray.Dataset", name: str) -> Any:
-    if name not in grid.variables or grid[name].dims not in [(), (name,)]:
+    allowed = [(), (name,), *[("point",)] * (name != "system")]
+    if name not in grid.variables or grid[name].dims not in allowed:
         raise ValueError(
             f"grid has lost its {name}, or is not a grid over it: pass a sweep or a slice of one"
         )
@@ -135,15 +154,22 @@ def _from_json(value: Any) -> Any:
 
 
 def _groups(rule: Rule) -> list[dict[str, Any]]:
+    def described(kind: Kind) -> dict[str, Any]:
+        for name, stock in _KINDS.items():
+            if isinstance(kind, stock):
+                return {"kind": name, **asdict(kind)}
+        return {"kind": "OwnRule", "own": repr(kind)}
+
     mixture = as_mixture(rule)
-    return [
-        {"kind": "Learning" if isinstance(kind, Learning) else "Imitation", "share": share}
-        | asdict(kind)
-        for kind, share in zip(mixture.rules, mixture.shares, strict=True)
-    ]
+    pairs = zip(mixture.rules, mixture.shares, strict=True)
+    return [described(kind) | {"share": share} for kind, share in pairs]
 
 
-def _mixture(groups: list[dict[str, Any]]) -> Mixture:
+def _mixture(groups: list[dict[str, Any]], given: object) -> Mixture:
+    if own := [group["own"] for group in groups if "own" in group]:
+        if not isinstance(given, OwnRule | Mixture):
+            raise ValueError(f"rule must be given as it was: the grid cannot rebuild {own[0]}")
+        return as_mixture(given)
     shares = [group.pop("share") for group in groups]
     kinds = [_KINDS[group.pop("kind")] for group in groups]
     rules = [

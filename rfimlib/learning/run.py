@@ -1,59 +1,92 @@
 """The result of one run, and what follows from it."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from rfimlib._base import checks
-from rfimlib._base.checks import Floats
+from rfimlib._base.checks import Flags, Floats
+from rfimlib._base.limits import MAX_HISTORY
+from rfimlib._base.tables import table
 from rfimlib.learning.kernel.loop import targets
-from rfimlib.learning.plan import Timing, make_plan
+from rfimlib.learning.plan import Plan, Settings, Timing, make_plan
+from rfimlib.learning.playing import Playing
 from rfimlib.learning.rules import RULES, Learning, Rule, as_mixture
 from rfimlib.market import Market
+
+if TYPE_CHECKING:
+    import pandas
+
+_MYOPIC = RULES["myopic"]
 
 
 class History(NamedTuple):
     """Every agent's past: a row for each period, a column for each agent."""
 
     attractions: Floats
-    buys: NDArray[np.bool_]
+    buys: Flags
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Run:
-    """What `simulate` returns. Arrays over agents are in the order given, at the last period."""
+    """What `simulate` returns. Arrays over agents are in the order given, at the last period.
+
+    Attributes
+    ----------
+    eta, delta : ndarray
+        The share who buy, and δ, in periods 0, 1, …
+    settling_time : int or None
+        The period from which no choice can change; None if the run did not settle.
+    final_eta, fluctuation : float
+        The last η and 0 if the run settled. Otherwise the mean and the standard deviation of η
+        over its second half.
+    welfare : float
+        The payoff for each agent and period, over the same periods.
+    group_eta, final_group_eta : ndarray
+        `eta` and `final_eta` with a column for each rule of a mixture, without committed agents.
+    tastes, attractions, buys : ndarray
+        For each agent. An imitator or a committed agent has an attraction of ±1.
+    payoffs : ndarray
+        Each agent's earnings (eq. 11), summed over all the periods.
+    groups : ndarray
+        Each agent's place in a mixture's list of rules. The committed come after the last.
+    history : History or None
+        On request, `.attractions` and `.buys` by period and agent.
+    seed, system : int
+        Pass them as `rng` and `system` to repeat the run.
+    market, rule, count_self
+        As given.
+
+    Examples
+    --------
+    >>> run = rf.simulate(rf.Market(j=2, delta=-0.5, tastes=[0, 0]), start="pessimistic")
+    >>> run.final_eta, run.at_equilibrium, run.is_nash, run.best.final_eta
+    (0.0, True, False, 1.0)
+    """
 
     market: Market
     rule: Rule
     seed: int
-    """Pass it as `rng` to repeat the run."""
+    system: int
     count_self: bool
     eta: Floats
-    """The fraction of buyers in periods 0, 1, …"""
     delta: Floats
-    """δ in the same periods."""
     settling_time: int | None
-    """The period from which no choice can change; None if the run did not settle."""
     final_eta: float
-    """The last η if the run settled, and otherwise the mean over its second half."""
     fluctuation: float
-    """The standard deviation of η over the same periods: 0 if the run settled."""
     welfare: float
-    """The payoff for each agent and period, over the same periods."""
     group_eta: Floats
-    """The fraction of each group that buys: a row for each period, a column for each group."""
     final_group_eta: Floats
     tastes: Floats
     attractions: Floats
-    """An imitator has none, and shows 1 if it buys and −1 if not."""
-    buys: NDArray[np.bool_]
+    buys: Flags
     payoffs: Floats
-    """Earned payoffs (eq. 11), summed over all the periods."""
     groups: NDArray[np.uint8]
-    """Each agent's place in the mixture's list of rules."""
     history: History | None
 
     def __repr__(self) -> str:
@@ -68,11 +101,17 @@ class Run:
 
     @property
     def settled(self) -> bool:
+        """Whether no choice can change any more."""
         return self.settling_time is not None
+
+    @property
+    def committed(self) -> Flags:
+        """Who always buys."""
+        return np.equal(self.groups, self.group_eta.shape[1])
 
     @cached_property
     def limit_attractions(self) -> Floats:
-        """Where the attractions are heading. NaN for imitators, or if the run did not settle."""
+        """Where learners' attractions are heading. NaN for others, or if the run did not settle."""
         limits = np.full(len(self.tastes), np.nan)
         for group, rule in enumerate(as_mixture(self.rule).rules):
             if self.settled and isinstance(rule, Learning):
@@ -83,53 +122,127 @@ class Run:
     @cached_property
     def surplus(self) -> Floats:
         """What buying is worth to each agent (eq. 5), whether or not it buys."""
-        return self.targets(RULES["myopic"], self.tastes, self.buys)
+        return self.targets(_MYOPIC, self.tastes, self.buys)
 
     @property
-    def missing_out(self) -> NDArray[np.bool_]:
+    def missing_out(self) -> Flags:
         """Who stays out although buying is worth more than 0 at the last η."""
         return ~self.buys & (self.surplus > 0)
 
     @property
     def at_equilibrium(self) -> bool:
-        """Whether it settled at one of `equilibria`: exactly those with surplus ≥ 0 buy.
+        """Whether it settled where exactly those with a surplus of at least 0, or committed, buy.
 
-        This is the paper's sense, in which everybody takes η as given.
+        This is the paper's sense, and that of `equilibria`: everybody takes η as given.
         """
-        return self.settled and bool((self.buys == (self.surplus >= 0)).all())
+        return self.settled and bool((self.buys == (self.surplus >= 0) | self.committed).all())
 
     @property
     def is_nash(self) -> bool:
-        """Whether it settled where nobody would earn more by switching alone.
+        """Whether it settled where nobody who is free to switch would earn more by doing so alone.
 
         This is exact for the finite game, in which whoever enters adds one to the buyers.
         """
-        entering = self._targets(RULES["myopic"], self.tastes, True, int(self.buys.sum()) + 1)
-        return self.settled and not np.where(self.buys, self.surplus < 0, entering > 0).any()
+        entering = self._targets(_MYOPIC, self.tastes, True, more=1)
+        gains = np.where(self.buys, self.surplus < 0, entering > 0)
+        return self.settled and not (gains & ~self.committed).any()
 
     @cached_property
-    def best(self) -> "Run":
+    def best(self) -> Run:
         """The same people at their highest equilibrium, which is the best for every one of them."""
-        from rfimlib.learning.simulation import simulate
-
         market = replace(self.market, delta=self.delta[-1], tastes=self.tastes)
-        return simulate(market, start="optimistic", count_self=self.count_self, rng=0)
+        plan = self._plan(market, _MYOPIC, committed=float(self.committed.mean()))
+        return play_one(plan, market, _MYOPIC, self.system)
 
     @property
     def welfare_loss(self) -> float:
-        """The payoff lost for each agent and period, against the best equilibrium."""
+        """`best.welfare` less `welfare`. It is negative if some buy at a loss and help the rest."""
         return self.best.welfare - self.welfare
 
     def targets(self, rule: Learning, tastes: ArrayLike, buys: ArrayLike) -> Floats:
         """What the last period's η pulls the attractions of such agents towards."""
-        return self._targets(rule, tastes, buys, int(self.buys.sum()))
+        return self._targets(checks.instance("rule", rule, Learning), tastes, buys)
 
-    def _targets(self, rule: Learning, tastes: ArrayLike, buys: ArrayLike, buyers: int) -> Floats:
-        mixture = as_mixture(checks.instance("rule", rule, Learning))
-        timing, n = Timing(count_self=self.count_self), len(self.tastes)
-        settings = [self.market.j], self.delta[-1:], [mixture], ["random"]
-        plan = make_plan(*settings, self.market.crowd, n, timing, self.seed)
-        out = checks.numbers("tastes", tastes).flatten()
+    def to_dataframe(self, agents: bool = False) -> pandas.DataFrame:
+        """A row for each period: period, delta, eta, and a mixture's eta_0, eta_1, …
+
+        With `agents`, for a run that kept its history, a row for each agent and period: agent,
+        period, taste, delta, bought, attraction.
+        """
+        periods = np.arange(len(self.eta))
+        if not checks.flag("agents", agents):
+            groups = enumerate(self.group_eta.T if self.group_eta.shape[1] > 1 else [])
+            columns = {"period": periods, "delta": self.delta, "eta": self.eta}
+            return table(columns | {f"eta_{g}": eta for g, eta in groups})
+        if self.history is None:
+            raise ValueError("agents=True needs a run made with history=True")
+        who = {"agent": np.arange(len(self.tastes))[:, None], "period": periods}
+        what = {"bought": self.history.buys.T, "attraction": self.history.attractions.T}
+        return table(who | {"taste": self.tastes[:, None], "delta": self.delta} | what)
+
+    def _plan(self, market: Market, rule: Learning, committed: float = 0.0) -> Plan:
+        at = Settings(market.j, market.delta, "optimistic", committed=committed)
+        timing = Timing(count_self=self.count_self)
+        return make_plan(at, [as_mixture(rule)], market.crowd, len(self.tastes), timing, self.seed)
+
+    def _targets(self, rule: Learning, tastes: ArrayLike, buys: ArrayLike, more: int = 0) -> Floats:
+        plan, out = self._plan(self.market, rule), checks.numbers("tastes", tastes).flatten()
         choices = np.broadcast_to(np.asarray(buys, bool), np.shape(tastes)).flatten()
-        targets(plan.points, plan.groups[0], float(buyers), n, out, choices, out)
+        crowd = float(self.delta[-1]), int(self.buys.sum()) + more, len(self.tastes)
+        targets(plan.points, plan.groups[0], *crowd, out, choices, out)
         return out.reshape(np.shape(tastes))
+
+
+def play_one(plan: Plan, market: Market, rule: Rule, system: int, history: bool = False) -> Run:
+    """The run of a plan with one point, which is that of this market and rule."""
+    n, (drawn, order) = plan.n_agents, plan.draw(range(system, system + 1))
+    # The draws are needed only at the start, so the attractions take their place.
+    work = plan.workspace(payoffs=True)._replace(attractions=drawn.draws[0])
+    playing = Playing(plan, system, drawn, order, work)
+
+    def as_given(values: NDArray[Any]) -> NDArray[Any]:
+        if order is None:
+            return values
+        restored = np.empty_like(values)
+        restored[order[0]] = values
+        return restored
+
+    past: list[tuple[NDArray[Any], ...]] = []
+    for _ in playing.periods(each=history):
+        if history:
+            check_history(n, len(past))
+            past.append((as_given(work.attractions.copy()), as_given(work.buys.copy())))
+
+    outcome, n_rules = playing.outcomes[0, 0], len(as_mixture(rule).rules)
+    buyers = work.buyers[: outcome["played"]]
+    sizes = (plan.groups["end"] - plan.groups["first"])[0].astype(np.int64)
+    deltas = plan.schedule if len(plan.schedule) else np.array([market.delta])
+    return Run(
+        market=market,
+        rule=rule,
+        seed=plan.seed,
+        system=system,
+        count_self=bool(plan.points["count_self"][0]),
+        eta=buyers.sum(axis=1) / n,
+        delta=deltas.take(np.arange(len(buyers)), mode="clip"),
+        settling_time=int(outcome["settled_at"]) if outcome["settled"] else None,
+        final_eta=float(outcome["eta"]),
+        fluctuation=float(outcome["fluctuation"]),
+        welfare=float(outcome["welfare"]),
+        group_eta=(buyers / np.where(sizes, sizes, np.nan))[:, :n_rules],
+        final_group_eta=playing.group_eta[0, 0, :n_rules],
+        tastes=as_given(drawn.tastes[0]),
+        attractions=as_given(work.attractions),
+        buys=as_given(work.buys),
+        payoffs=as_given(work.payoffs),
+        groups=as_given(np.repeat(np.arange(len(sizes), dtype=np.uint8), sizes)),
+        history=History(*map(np.array, zip(*past, strict=True))) if history else None,
+    )
+
+
+def check_history(n_agents: int, periods: int) -> None:
+    if n_agents * (periods + 1) > MAX_HISTORY:
+        raise ValueError(
+            f"history holds at most {MAX_HISTORY:,} values, but {n_agents:,} agents over "
+            f"{periods + 1:,} periods need more: lower n_agents, periods or max_periods"
+        )

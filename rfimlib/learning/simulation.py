@@ -1,20 +1,17 @@
-"""One run of one population."""
+"""One run of one population. The learning rule itself is in `kernel/agent.py`."""
 
-from typing import Any
+from __future__ import annotations
 
-import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from rfimlib._base import checks
-from rfimlib._base.limits import MAX_HISTORY
+from rfimlib._base.limits import MAX_RUNS
 from rfimlib._base.streams import Rng, seed_from
-from rfimlib.learning.kernel.records import OUTCOME
-from rfimlib.learning.plan import Plan, Timing, checked_start, crowd_size, make_plan
+from rfimlib.learning.plan import Settings, Timing, checked_start, make_plan
 from rfimlib.learning.rules import RULES, Rule, as_mixture
-from rfimlib.learning.run import History, Run
+from rfimlib.learning.run import Run, check_history, play_one
 from rfimlib.market import Market
-
-_STEPS_BETWEEN_INTERRUPTS = 10_000_000
+from rfimlib.tastes import crowd_size
 
 
 def simulate(
@@ -22,6 +19,8 @@ def simulate(
     rule: Rule = RULES["myopic"],
     start: str | ArrayLike = "random",
     *,
+    initial_share: float | None = None,
+    committed: float = 0.0,
     n_agents: int | None = None,
     periods: int | None = None,
     max_periods: int | None = None,
@@ -30,81 +29,61 @@ def simulate(
     count_self: bool = True,
     history: bool = False,
     rng: Rng = None,
+    system: int = 0,
 ) -> Run:
-    """Let a population choose and learn until it settles.
+    """Let a population choose and learn until no choice can change any more.
 
-    start: "optimistic", "pessimistic", "random" (section 4.2), or each agent's attraction.
-    n_agents: 1,000, or the length of the array of tastes or of attractions.
-    periods: make exactly this many updates, settled or not.
-    max_periods: give up after this many updates. By default a rule that is bound to settle gets
-        a million, and any other max(1,000, 100/μ).
-    schedule: δ in periods 0, 1, …; the last value then holds. The market's own δ is the one at
-        which the starting attractions were formed.
-    updating: "synchronous", or "asynchronous": one by one, in a new random order each period.
-    count_self: False makes each agent count only the others (eq. 1).
-    history: keep every agent's attraction and choice in every period.
+    Parameters
+    ----------
+    market : Market
+    rule : Learning, Imitation, OwnRule or Mixture
+    start : {"optimistic", "pessimistic", "random"} or array
+        The starting beliefs of the paper's section 4.2, or each agent's attraction.
+    initial_share : float, optional
+        In place of `start`: this share starts optimistic, and the rest pessimistic.
+    committed : float
+        This share always buys, and a mixture's shares divide the rest. Both shares are rounded to
+        whole agents, who are picked at random, whatever their tastes.
+    n_agents : int, optional
+        1,000, or the length of an array of tastes or attractions.
+    periods : int, optional
+        Make exactly this many updates, settled or not. There is one more value of η.
+    max_periods : int, optional
+        Give up after this many updates. By default a rule that is bound to settle gets a million.
+        Any other gets max(1,000, 100/μ) after the schedule, where an imitator's μ is θ, scaled
+        down if payoffs are smaller than 1.
+    schedule : array, optional
+        δ in periods 0, 1, …; the last value then holds. The market's own δ is the one at which
+        the starting attractions were formed.
+    updating : {"synchronous", "asynchronous"}
+        All at once, or one by one, in a new random order each period.
+    count_self : bool
+        False makes each agent count only the others (eq. 1).
+    history : bool
+        Keep every agent's attraction and choice in every period.
+    rng : int or numpy.random.Generator, optional
+        One seed gives the same people under every rule, start and market.
+    system : int
+        Which of the seed's populations, as `sweep` numbers them.
+
+    Returns
+    -------
+    Run
+
+    Examples
+    --------
+    >>> market = rf.Market(j=4, delta=-2)
+    >>> [round(rf.simulate(market, initial_share=s, rng=0).final_eta, 1) for s in (0.5, 0.8)]
+    [0.1, 1.0]
     """
     crowd = checks.instance("market", market, Market).crowd
-    mixture, start = as_mixture(rule), checked_start(start)
-    n = crowd_size(n_agents, crowd, start)
+    mixture, start = as_mixture(rule), checked_start(start, initial_share)
+    named, given = (start, None) if isinstance(start, str) else ("random", start)
+    share = None if initial_share is None else checks.number("initial_share", initial_share, 0, 1)
+    at = Settings(market.j, market.delta, named, share, checks.number("committed", committed, 0, 1))
+    n, system = crowd_size(n_agents, crowd, start), checks.whole("system", system, 0, MAX_RUNS - 1)
     timing = Timing(periods, max_periods, schedule, updating, count_self)
     if checks.flag("history", history):
-        _check_history(n, timing.periods or timing.scheduled)
-    seed = seed_from(rng)
-    plan = make_plan([market.j], [market.delta], [mixture], [start], crowd, n, timing, seed)
-    return play_one(plan, market, rule, history)
-
-
-def play_one(plan: Plan, market: Market, rule: Rule, history: bool = False) -> Run:
-    """The run of a plan with one point, which is that of this market and rule."""
-    mixture, n, system = as_mixture(rule), plan.n_agents, plan.draw(range(1))
-    # The draws are needed only at the start, so the attractions take their place.
-    work = plan.workspace(payoffs=True)._replace(attractions=system.draws[0])
-    outcomes, group_eta = np.zeros((1, 1), OUTCOME), np.empty((1, 1, len(mixture.rules)))
-    outcome = outcomes[0, 0]
-
-    def as_given(values: NDArray[Any]) -> NDArray[Any]:
-        if system.order is None:
-            return values
-        restored = np.empty_like(values)
-        restored[system.order[0]] = values
-        return restored
-
-    past: list[tuple[NDArray[Any], ...]] = []
-    stride = 1 if history else max(1, _STEPS_BETWEEN_INTERRUPTS // n)
-    while not outcome["finished"]:
-        plan.play(system, work, outcomes, group_eta, stride)
-        if history:
-            _check_history(n, len(past))
-            past.append((as_given(work.attractions.copy()), as_given(work.buys.copy())))
-
-    buyers, sizes = work.buyers[: outcome["played"]], np.diff(mixture.edges(n))
-    deltas = plan.schedule if len(plan.schedule) else np.array([market.delta])
-    return Run(
-        market=market,
-        rule=rule,
-        seed=plan.seed,
-        count_self=bool(plan.points["count_self"][0]),
-        eta=buyers.sum(axis=1) / n,
-        delta=deltas.take(np.arange(len(buyers)), mode="clip"),
-        settling_time=int(outcome["settled_at"]) if outcome["settled"] else None,
-        final_eta=float(outcome["eta"]),
-        fluctuation=float(outcome["fluctuation"]),
-        welfare=float(outcome["welfare"]),
-        group_eta=buyers / np.where(sizes, sizes, np.nan),
-        final_group_eta=group_eta[0, 0],
-        tastes=as_given(system.tastes[0]),
-        attractions=as_given(work.attractions),
-        buys=as_given(work.buys),
-        payoffs=as_given(work.payoffs),
-        groups=as_given(np.repeat(np.arange(len(sizes), dtype=np.uint8), sizes)),
-        history=History(*map(np.array, zip(*past, strict=True))) if history else None,
-    )
-
-
-def _check_history(n_agents: int, periods: int) -> None:
-    if n_agents * (periods + 1) > MAX_HISTORY:
-        raise ValueError(
-            f"history holds at most {MAX_HISTORY:,} values, but {n_agents:,} agents over "
-            f"{periods + 1:,} periods need more: lower n_agents, periods or max_periods"
-        )
+        check_history(n, timing.periods or timing.scheduled)
+    plan = make_plan(at, [mixture], crowd, n, timing, seed_from(rng), given)
+    return play_one(plan, market, rule, system, history)

@@ -1,11 +1,11 @@
 """The controls that the market's panels share. `dataclasses.replace` gives one another default."""
 
 from rfimlib.learning.kernel.records import STARTS
-from rfimlib.learning.plan import DEFAULT_AGENTS, UPDATING
+from rfimlib.learning.plan import UPDATING
 from rfimlib.learning.rules import Imitation, Learning
 from rfimlib.panels.axes import DELTA_SPAN, J_SPAN
 from rfimlib.panels.controls import Choice, Seed, Slider, Steps, counts, intensities
-from rfimlib.tastes import TASTE_NAMES
+from rfimlib.tastes import DEFAULT_AGENTS, TASTE_NAMES
 
 J = Slider(
     "j",

@@ -4,6 +4,8 @@ Each comes from one system of 1,000 agents, so it is judged against the spread b
 The paper does not say from which start; these are the starts that fit.
 """
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 
 import numpy as np
@@ -21,10 +23,27 @@ MOST_DEVIATIONS = 3
 
 @dataclass(frozen=True)
 class Caption:
+    """A value of η that a caption reports.
+
+    Attributes
+    ----------
+    figure : int
+    rule : Learning
+    point : str
+        Its letter in figure 2.
+    start : str
+    eta : float
+
+    Examples
+    --------
+    >>> from rfimlib import paper
+    >>> paper.CAPTIONS[1].figure, paper.CAPTIONS[1].eta
+    (4, 0.403)
+    """
+
     figure: int
     rule: Learning
     point: str
-    """Its letter in figure 2."""
     start: str
     eta: float
 
@@ -52,12 +71,27 @@ CAPTIONS = (
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
+    """A caption beside our own systems.
+
+    Attributes
+    ----------
+    caption : Caption
+    eta : ndarray
+        Where each of our systems ends.
+
+    Examples
+    --------
+    >>> from rfimlib import paper
+    >>> round(paper.compare_captions(rng=0)[1].mean, 1)
+    0.4
+    """
+
     caption: Caption
     eta: Floats
-    """Where each of our systems ends."""
 
     @property
     def mean(self) -> float:
+        """The mean over systems."""
         return float(self.eta.mean())
 
     @property
@@ -85,7 +119,19 @@ class Comparison:
 
 
 def compare_captions(n_systems: int = 100, rng: Rng = None) -> tuple[Comparison, ...]:
-    """Each of `CAPTIONS` beside an ensemble at its setting."""
+    """Each of `CAPTIONS` beside an ensemble at its setting.
+
+    Parameters
+    ----------
+    n_systems, rng
+        As in `sweep`.
+
+    Examples
+    --------
+    >>> from rfimlib import paper
+    >>> len(paper.compare_captions(n_systems=10))
+    35
+    """
     n_systems, seed = checks.whole("n_systems", n_systems, 2, MAX_RUNS), seed_from(rng)
 
     def compare(caption: Caption) -> Comparison:

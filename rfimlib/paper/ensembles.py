@@ -5,14 +5,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from rfimlib._base.checks import Floats
+from rfimlib._base.checks import Flags, Floats
 from rfimlib.learning.kernel.records import STARTS
 from rfimlib.learning.rules import Learning
 from rfimlib.learning.sweeping import sweep
 from rfimlib.paper.settings import DELTAS
 from rfimlib.tastes import as_tastes
-from rfimlib.tastes.roots import Flags
-from rfimlib.theory.equilibrium import extreme_equilibrium
 
 if TYPE_CHECKING:
     import xarray
@@ -43,6 +41,6 @@ def groups(eta: Floats) -> list[Floats]:
 def nash_share(grid: "xarray.Dataset") -> Floats:
     """For each start, the share of an ensemble's runs that end near a stable equilibrium."""
     tastes, j = as_tastes("triangular"), float(grid.j)
-    stable = np.array([extreme_equilibrium(tastes, j, DELTAS, high) for high in (False, True)])
+    stable = np.array([tastes.extreme_root(j, DELTAS, high) for high in (False, True)])
     distance = abs(grid.eta.values - stable[:, :, None, None]).min(axis=0)
     return np.asarray(np.mean(distance <= NEAR_NASH, axis=(0, 2)))

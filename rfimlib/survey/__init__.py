@@ -1,5 +1,7 @@
 """Willingness to pay, from a survey in a text file, a zip of one, or an Excel workbook."""
 
+from __future__ import annotations
+
 import warnings
 from collections.abc import Iterable
 from pathlib import Path
@@ -43,7 +45,7 @@ def read_willingness_to_pay(
     Examples
     --------
     >>> from io import BytesIO
-    >>> read_willingness_to_pay(BytesIO(b"id;Preis\\n1;12,50 EUR\\n2;8")).tolist()
+    >>> rf.read_willingness_to_pay(BytesIO(b"id;Preis\\n1;12,50 EUR\\n2;8")).tolist()
     [12.5, 8.0]
     """
     table = Table(choose_sheet(sheets_of(source, encoding), sheet), decimal, column)
@@ -68,9 +70,14 @@ def survey_columns(
 ) -> tuple[str, ...]:
     """The names of the columns that hold numbers, as `read_willingness_to_pay` takes them.
 
+    Parameters
+    ----------
+    source, sheet, decimal, encoding
+        As in `read_willingness_to_pay`.
+
     Examples
     --------
-    >>> survey_columns(SAMPLE)
+    >>> rf.survey_columns(rf.survey.SAMPLE)
     ('price',)
     """
     table = Table(choose_sheet(sheets_of(source, encoding), sheet), decimal)

@@ -6,22 +6,23 @@ from typing import Any, Protocol, TypeAlias
 
 from numpy.typing import ArrayLike
 
-from rfimlib._base.checks import one_of, shown
-from rfimlib.tastes.distribution import Distribution
+from rfimlib._base.checks import Floats, one_of, shown, whole
+from rfimlib._base.limits import MAX_AGENTS
 from rfimlib.tastes.from_scipy import ScipyTastes, is_scipy_distribution
+from rfimlib.tastes.interface import Tastes
 from rfimlib.tastes.named import NAMED
 from rfimlib.tastes.population import Population
 
-__all__ = ["TASTE_NAMES", "Distribution", "Population", "Tastes", "TastesLike", "as_tastes"]
+__all__ = ["DEFAULT_AGENTS", "TASTE_NAMES", "Tastes", "TastesLike", "as_tastes", "crowd_size"]
 
 TASTE_NAMES = tuple(NAMED)
+DEFAULT_AGENTS = 1000
 
 
 class ScipyDistribution(Protocol):
     def support(self) -> Any: ...
 
 
-Tastes: TypeAlias = Distribution | Population
 TastesLike: TypeAlias = str | Tastes | ScipyDistribution | ArrayLike
 
 # A distribution passed again, as under a slider, keeps the table of its density.
@@ -30,7 +31,7 @@ _from_scipy = lru_cache(maxsize=16)(ScipyTastes)
 
 def as_tastes(tastes: TastesLike) -> Tastes:
     """Check tastes and give them one interface. They are used as given, never rescaled."""
-    if isinstance(tastes, Distribution | Population):
+    if isinstance(tastes, Tastes):
         return tastes
     if isinstance(tastes, str):
         return NAMED[one_of("tastes", tastes, TASTE_NAMES)]
@@ -42,3 +43,18 @@ def as_tastes(tastes: TastesLike) -> Tastes:
         f"tastes must be one of {', '.join(map(repr, TASTE_NAMES))}, a frozen continuous "
         f"scipy.stats distribution or an array of numbers, got {shown(tastes)}"
     )
+
+
+def crowd_size(n_agents: object, crowd: Tastes, start: str | Floats = "random") -> int:
+    """The number of agents, on which `n_agents` and any arrays must agree."""
+    sizes = {}
+    if n_agents is not None:
+        sizes["n_agents"] = whole("n_agents", n_agents, 1, MAX_AGENTS)
+    if crowd.values is not None:
+        sizes["tastes"] = len(crowd.values)
+    if not isinstance(start, str):
+        sizes["start"] = len(start)
+    if len(set(sizes.values())) > 1:
+        stated = " but ".join(f"{name} has {size:,}" for name, size in sizes.items())
+        raise ValueError(f"the number of agents must agree: {stated}")
+    return next(iter(sizes.values()), DEFAULT_AGENTS)

@@ -6,24 +6,40 @@ For a distribution these are integrals over t = β(x − z), on panels that reso
 For an array they are sums over the agents, with crowded stretches replaced by a few weights.
 """
 
+from __future__ import annotations
+
 from abc import ABC, abstractmethod
 from functools import lru_cache
+from typing import TYPE_CHECKING, cast
 
 import numpy as np
 
-from rfimlib._base.checks import Floats
-from rfimlib._base.limits import TIE
-from rfimlib.tastes import Distribution, Population
+from rfimlib._base.checks import Flags, Floats, Ints
+from rfimlib._base.ties import TIE
 from rfimlib.tastes.density_table import UNSEEN_MASS
-from rfimlib.tastes.named import logistic, logistic_slope
 from rfimlib.tastes.quadrature import NODES, gauss
-from rfimlib.tastes.roots import Flags, Ints
+
+if TYPE_CHECKING:
+    from rfimlib.tastes.distribution import Distribution
+    from rfimlib.tastes.population import Population
 
 REACH = 40.0
 """Beyond this t the logistic function is 0 or 1 within rounding."""
 
 _SIDE = np.array([1.5, 3.5, 6, 9, 13, 18, 24, 31, REACH])
 _KERNEL_PANELS = np.r_[-_SIDE[::-1], 0, _SIDE]
+
+
+def logistic(t: Floats) -> Floats:
+    """1/(1 + exp(−t))."""
+    with np.errstate(over="ignore"):
+        return cast(Floats, 1 / (1 + np.exp(-t)))
+
+
+def logistic_slope(t: Floats) -> Floats:
+    """The derivative of `logistic`."""
+    small = np.exp(-np.abs(t))
+    return cast(Floats, small / (1 + small) ** 2)
 
 
 class Convolution(ABC):

@@ -9,9 +9,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rfimlib._base.checks import Floats
-from rfimlib.tastes.roots import Curve, Flags, maximise
+from rfimlib._base.checks import Flags, Floats
+from rfimlib.tastes.roots import Curve, maximise
 
+FAR = 1e105
+"""Beyond any marginal taste that valid arguments can give."""
 MAX_NODES = 2_000_000
 UNSEEN_MASS = 1e-11
 POLE = 1e200
@@ -25,6 +27,8 @@ class DensityTable:
 
     z: Floats
     density: Floats
+    survival: tuple[Floats, Floats]
+    """Most of the nodes, and P(x ≥ z) at each."""
 
 
 def tabulate(
@@ -39,10 +43,10 @@ def tabulate(
 
     `wanted(z, share)` gets rows for the left and right ends of cells, and says which matter.
     """
-    z, f = _refined(share, density, seeds, wanted, cell_mass)
-    z, f = _with_extremes(density, z, f)
+    nodes, survival, f = _refined(share, density, seeds, wanted, cell_mass)
+    z, f = _with_extremes(density, nodes, f)
     f[_poles(density, z, f)] = POLE
-    return DensityTable(np.r_[ends[0], z, ends[1]], np.r_[0.0, f, 0.0])
+    return DensityTable(np.r_[ends[0], z, ends[1]], np.r_[0.0, f, 0.0], (nodes, survival))
 
 
 def _refined(
@@ -51,7 +55,7 @@ def _refined(
     seeds: Floats,
     wanted: Callable[[Floats, Floats], Flags],
     cell_mass: float,
-) -> tuple[Floats, Floats]:
+) -> tuple[Floats, ...]:
     found = [np.stack([seeds, share(seeds), density(seeds)])]
     left, right = found[0][:, :-1], found[0][:, 1:]
     tolerance = UNSEEN_MASS
@@ -83,15 +87,15 @@ def _refined(
             tolerance = min(10 * tolerance, 1e-7)
         left = np.hstack([left[:, rough], middle[:, rough]])
         right = np.hstack([middle[:, rough], right[:, rough]])
-    return _in_order(*np.hstack(found)[::2])
+    return _in_order(*np.hstack(found))
 
 
-def _in_order(z: Floats, f: Floats) -> tuple[Floats, Floats]:
+def _in_order(z: Floats, *values: Floats) -> tuple[Floats, ...]:
     z, first = np.unique(z, return_index=True)
-    return z, f[first]
+    return z, *(each[first] for each in values)
 
 
-def _with_extremes(density: Curve, z: Floats, f: Floats) -> tuple[Floats, Floats]:
+def _with_extremes(density: Curve, z: Floats, f: Floats) -> tuple[Floats, ...]:
     """Add the exact place of every peak and trough."""
     rise = np.sign(np.diff(f))
     moving = np.flatnonzero(rise)

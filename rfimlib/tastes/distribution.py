@@ -11,20 +11,21 @@ no digits. Every z in this module is centred in that way.
 """
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from rfimlib._base.checks import Floats, numbers
-from rfimlib._base.limits import TIE
+from rfimlib._base.checks import Flags, Floats, Ints, numbers
 from rfimlib._base.streams import Stream
-from rfimlib.tastes.density_table import POLE, DensityTable, tabulate
-from rfimlib.tastes.roots import Ints, bisect
-
-FAR = 1e105
-"""Beyond any marginal taste that valid arguments can give."""
+from rfimlib._base.ties import TIE
+from rfimlib.tastes.arcs import Arcs
+from rfimlib.tastes.convolution import Convolution, DistributionConvolution
+from rfimlib.tastes.density_table import FAR, POLE, DensityTable, tabulate
+from rfimlib.tastes.interface import Root, Tastes
+from rfimlib.tastes.roots import bisect
 
 _BLOCK = 16_000
 
@@ -97,10 +98,8 @@ class Density(ABC):
         return np.clip(eta, self.centred_survival(right), self.centred_survival(left)) + 0.0
 
 
-class Distribution(Density):
+class Distribution(Density, Tastes):
     """A continuous distribution of tastes."""
-
-    label: str
 
     @abstractmethod
     def centred_quantile(self, p: Floats) -> Floats: ...
@@ -110,24 +109,19 @@ class Distribution(Density):
 
     @property
     def support(self) -> tuple[float, float]:
-        """The lowest and highest taste."""
         low, high = self.centred_support
         return low + self.location, high + self.location
 
     def share_at_least(self, z: ArrayLike) -> Floats:
-        """P(x ≥ z)."""
         return self.centred_survival(numbers("z", z, -np.inf, np.inf) - self.location)
 
     def density(self, x: ArrayLike) -> Floats:
-        """f(x)."""
         return self.centred_density(numbers("x", x, -np.inf, np.inf) - self.location)
 
     def quantile(self, p: ArrayLike) -> Floats:
-        """The taste below which lies a share p of the crowd."""
         return self.centred_quantile(numbers("p", p, 0, 1)) + self.location
 
     def draw(self, stream: Stream, systems: range, n_agents: int) -> Floats:
-        """A new array with a row of tastes for each system."""
         tastes = stream.uniforms(systems, n_agents)
         flat = tastes.reshape(-1)
         for start in range(0, flat.size, _BLOCK):
@@ -182,6 +176,42 @@ class Distribution(Density):
 
     @cached_property
     def critical_j(self) -> float:
-        """j_B = 1/max f."""
         highest = float(self.table.density.max())
         return 1 / highest if highest < POLE else 0.0
+
+    def convolved(self, intensity: float) -> Convolution:
+        return DistributionConvolution(self, intensity)
+
+    def response(self, j: float, delta: float, eta: Floats) -> Floats:
+        return self.share_at_least(-delta - j * eta)
+
+    def marginal(self, j: float, eta: Floats) -> tuple[Floats, Flags]:
+        z = self.centred_quantile(1 - eta)
+        return z + self.location, steepness(j * self.centred_density(z.clip(-FAR, FAR))) < 0
+
+    def roots(self, j: float, delta: float, count_self: bool = True) -> list[Root]:
+        return Arcs.of(self, j).roots(delta)
+
+    def extreme_root(self, j: float, delta: Floats, highest: bool) -> Floats:
+        return Arcs.of(self, j).extreme_root(delta, highest)
+
+    def coexistence(self, j: Floats) -> tuple[Floats, Floats]:
+        lowest, highest = np.full((2, len(j)), np.nan)
+        which_j, low, high = self._unstable_arcs(j)
+        np.fmin.at(lowest, which_j, low)
+        np.fmax.at(highest, which_j, high)
+        return lowest, highest
+
+    def unstable_spans(self, j: Floats) -> Iterator[tuple[Floats, Floats]]:
+        which_j, low, high = self._unstable_arcs(j)
+        cuts = np.searchsorted(which_j, np.arange(1, len(j)))
+        return zip(np.split(low, cuts), np.split(high, cuts), strict=True)
+
+    def _unstable_arcs(self, j: Floats) -> tuple[Ints, Floats, Floats]:
+        """For each: the index of its j, and its lowest and highest δ."""
+        if not len(j):
+            return np.empty(0, np.int64), j, j
+        folds = self.folds(j)
+        delta = -folds.z - j[folds.which_j] * self.centred_survival(folds.z) - self.location
+        low, high = delta[folds.after > 0], delta[folds.before > 0]
+        return folds.which_j[folds.after > 0], np.minimum(low, high), np.maximum(low, high)

@@ -20,6 +20,8 @@ from rfimlib.tastes.quadrature import IntegratedSurvival
 
 _CIRCULAR = {name: name for name in ("vonmises_line", "wrapcauchy")} | {"vonmises": "vonmises_line"}
 """SciPy wraps their draws around a circle. Tastes lie on a line, and take one turn of it."""
+_BY_QUADRATURE = ("genhyperbolic", "geninvgauss", "norminvgauss")
+"""SciPy integrates their densities afresh for each point, as it does any that has no `_cdf`."""
 
 
 def is_scipy_distribution(candidate: object) -> TypeGuard[Hashable]:
@@ -111,7 +113,7 @@ class ScipyTastes(Distribution):
             stock = type(getattr(stats, family.name, None)) is type(family)
             listed = (f"{n}={np.asarray(given[n]).tolist()!r}" for n in names if n in given)
             self.label = f"{family.name if stock else type(family).__name__}({', '.join(listed)})"
-            self._density_only = all(
+            self._density_only = (stock and family.name in _BY_QUADRATURE) or all(
                 getattr(type(family), method) is getattr(stats.rv_continuous, method)
                 for method in ("_cdf", "_sf")
             )
@@ -124,14 +126,14 @@ class ScipyTastes(Distribution):
                 # It inverts uniforms one by one, so blocks of any size draw the same tastes.
                 self._block = 16
             self._centred, loc = family(**given | {"loc": 0.0}), given.get("loc", 0.0)
-        self._median = self._checked_median(name, loc)
+        self._quartiles = self._checked_quartiles(name, loc)
         low, high = self._centred.support()
         self.centred_support = float(low) / spread, float(high) / spread
         self.location = (float(loc) - mean) / spread
         if (mean, spread) != (0, 1):
             self.label = f"({self.label} - {mean!r}) / {spread!r}"
 
-    def _checked_median(self, name: str, loc: float) -> float:
+    def _checked_quartiles(self, name: str, loc: float) -> Floats:
         with np.errstate(all="ignore"):
             low, high = self._centred.support()
         if np.ndim(low) or np.ndim(loc):
@@ -142,7 +144,7 @@ class ScipyTastes(Distribution):
                 f"{name} must have valid parameters and quartiles at most {LARGEST:g} in size, "
                 f"got {self.label}"
             )
-        return float(quartiles[1])
+        return quartiles
 
     def __reduce__(self) -> tuple[object, ...]:
         return ScipyTastes, (_Portable(self.source), self._mean, self._spread)
@@ -179,12 +181,17 @@ class ScipyTastes(Distribution):
 
     @cached_property
     def _integrated(self) -> IntegratedSurvival:
-        marks = self.landmarks
-        further = (marks[-1] - marks[0]) * 2.0 ** np.arange(60)
-        seeds = np.clip(
-            np.r_[marks[0] - further, marks, marks[-1] + further], *self.centred_support
-        )
-        return IntegratedSurvival(self.centred_density, np.unique(seeds))
+        def around(quantiles: Floats) -> IntegratedSurvival:
+            low, *_, high = marks = quantiles / self._spread
+            further = (high - low) * 2.0 ** np.arange(-4, 80, 0.5)
+            seeds = np.r_[low - further, marks, np.linspace(low, high, 33), high + further]
+            seeds = np.clip(np.append(seeds, 0.0), *self.centred_support)
+            return IntegratedSurvival(self.centred_density, np.unique(seeds))
+
+        # SciPy's quantiles are slow, so more are asked for only if some mass was not found.
+        quick = around(self._quartiles)
+        complete = abs(quick.beyond[0] - 1) < 1e-9
+        return quick if complete else around(self._quantile(np.linspace(0.01, 0.99, 99)))
 
     def centred_survival(self, z: Floats) -> Floats:
         if self._density_only:
@@ -197,9 +204,11 @@ class ScipyTastes(Distribution):
         return np.where((z > high) & (share > least), 0.0, share)[()]
 
     def _unguarded_survival(self, z: Floats) -> Floats:
+        if self._density_only:
+            return self._integrated(z)[()]
         x = self._unscaled(z)
         share = _quietly(self._centred.sf if self._classic else self._centred.ccdf, x)
-        share = np.where(np.isnan(share), x < self._median, np.clip(share, 0, 1))
+        share = np.where(np.isnan(share), x < self._quartiles[1], np.clip(share, 0, 1))
         low, high = self.centred_support
         return np.where(z <= low, 1.0, np.where(z >= high, 0.0, share))[()]
 
@@ -208,7 +217,14 @@ class ScipyTastes(Distribution):
         return np.fmin(np.fmax(density, 0) * self._spread, POLE)
 
     def centred_quantile(self, p: Floats) -> Floats:
-        return self._quantile(p) / self._spread
+        if not self._density_only:
+            return self._quantile(p) / self._spread
+        z = self._integrated.inverse(1 - p.ravel()).reshape(p.shape)
+        return np.select([p == 0, p == 1], self.centred_support, z)[()]
+
+    def rough_quantile(self, p: Floats) -> Floats:
+        z, survival = self.table.survival
+        return np.interp(p, np.maximum.accumulate(1 - survival), z) + self.location
 
     def draw(self, stream: Stream, systems: range, n_agents: int) -> Floats:
         tastes, block = np.empty((len(systems), n_agents)), self._block

@@ -15,6 +15,7 @@ from typing import cast
 import numpy as np
 
 from rfimlib._base.checks import Floats
+from rfimlib.tastes.convolution import logistic, logistic_slope
 from rfimlib.tastes.distribution import Distribution, Folds, steepness
 from rfimlib.tastes.roots import bisect
 
@@ -87,18 +88,6 @@ class Gaussian(Named):
         from scipy.special import ndtri
 
         return cast(Floats, ndtri(p))
-
-
-def logistic(t: Floats) -> Floats:
-    """1/(1 + exp(−t))."""
-    with np.errstate(over="ignore"):
-        return cast(Floats, 1 / (1 + np.exp(-t)))
-
-
-def logistic_slope(t: Floats) -> Floats:
-    """The derivative of `logistic`."""
-    small = np.exp(-np.abs(t))
-    return cast(Floats, small / (1 + small) ** 2)
 
 
 class Logistic(Named):

@@ -6,6 +6,8 @@ surplus ≥ 0 and agent k + 1 has not, which is for
     −y_k − jk/N  ≤  δ  <  −y_{k+1} − jk/N.
 """
 
+from bisect import bisect_left
+from collections.abc import Iterator
 from functools import cached_property
 from typing import cast
 from weakref import WeakValueDictionary
@@ -13,27 +15,32 @@ from weakref import WeakValueDictionary
 import numpy as np
 from numpy.typing import ArrayLike
 
-from rfimlib._base.checks import Floats, numbers, vector
-from rfimlib._base.limits import MAX_AGENTS, TIE
+from rfimlib._base.checks import Flags, Floats, numbers, vector
+from rfimlib._base.limits import MAX_AGENTS
 from rfimlib._base.streams import Stream
-from rfimlib.tastes.roots import Flags
+from rfimlib._base.ties import TIE, tie_width
+from rfimlib.tastes.convolution import Convolution, PopulationConvolution
+from rfimlib.tastes.interface import Root, Tastes
 
+_NO_DENSITY = "tastes must be a name or a distribution, got an array, which has no density"
 _OWNERS: "WeakValueDictionary[int, Population]" = WeakValueDictionary()
 
 
-def gains(x: Floats, j: float, delta: float | Floats, eta: Floats, sign: int = 1) -> Flags:
-    """Whether the surplus is ≥ 0, or ≤ 0 with sign −1. A tie is both."""
-    return np.greater_equal(sign * (x + (delta + j * eta)), -TIE * (np.abs(delta) + abs(x) + j))
+def surplus(x: Floats, j: float, delta: float | Floats, eta: Floats) -> Floats:
+    """Eq. 5, with 0 at a tie."""
+    worth = x + (delta + j * eta)
+    return np.where(abs(worth) <= tie_width(np.abs(delta) + j, x), 0.0, worth)
 
 
-def doubt(x: Floats, j: float) -> Floats:
+def tie_margin(x: Floats, j: float) -> Floats:
     """Further than this from an agent's threshold in δ, ties and rounding do not matter."""
-    return 4 * TIE * (np.abs(x) + j)
+    return cast(Floats, tie_width(j, x, 4))
 
 
-class Population:
+class Population(Tastes):
     """A finite crowd."""
 
+    values: Floats
     label = "array"
 
     def __init__(self, values: object) -> None:
@@ -75,21 +82,24 @@ class Population:
 
     @cached_property
     def support(self) -> tuple[float, float]:
-        """The lowest and highest taste."""
         return float(self.values.min()), float(self.values.max())
 
+    @property
+    def critical_j(self) -> float:
+        raise ValueError(f"{_NO_DENSITY} and so no critical j; phase_boundaries gives its windows")
+
+    def density(self, x: ArrayLike) -> Floats:
+        raise ValueError(_NO_DENSITY)
+
     def share_at_least(self, z: ArrayLike) -> Floats:
-        """The share of agents with x ≥ z."""
         below = np.searchsorted(self.ascending, numbers("z", z, -np.inf, np.inf))
         return (len(self.values) - below) / len(self.values)
 
     def quantile(self, p: ArrayLike) -> Floats:
-        """The lowest taste at or below which lies a share p of the agents."""
         rank = np.ceil(numbers("p", p, 0, 1) * len(self.values) * (1 - TIE)).astype(int)
         return cast(Floats, self.ascending[np.maximum(rank - 1, 0)])
 
     def draw(self, stream: Stream, systems: range, n_agents: int) -> Floats:
-        """A new array with the tastes, in the order given, for each system."""
         return np.tile(self.values, len(systems)).reshape(len(systems), n_agents)
 
     def thresholds(self, j: float) -> tuple[Floats, Floats]:
@@ -104,3 +114,60 @@ class Population:
         if up:
             return self.ranked, self.shares, joins
         return self.ascending, self.shares[::-1], -leaves[::-1]
+
+    def convolved(self, intensity: float) -> Convolution:
+        return PopulationConvolution(self, intensity)
+
+    def response(self, j: float, delta: float, eta: Floats) -> Floats:
+        x = self.ascending
+
+        def buyers(share: Floats) -> int:
+            return len(x) - bisect_left(x, 0.0, key=lambda y: float(surplus(y, j, delta, share)))
+
+        return np.asarray(np.vectorize(buyers, otypes=[float])(eta) / len(x))
+
+    def marginal(self, j: float, eta: Floats) -> tuple[Floats, Flags]:
+        rank = np.ceil(eta * len(self.values) * (1 - TIE)).astype(int)
+        return self.ranked[np.maximum(rank - 1, 0)], np.ones(eta.shape, bool)
+
+    def roots(self, j: float, delta: float, count_self: bool = True) -> list[Root]:
+        n = len(self.values)
+        if not (counted := n - (not count_self)):
+            raise ValueError("tastes must hold at least 2 agents when count_self is False, got 1")
+
+        def buys(more: int) -> Flags:
+            """By rank, each agent's choice if it counts the keener ones and so many more."""
+            seen = np.arange(more, n + more).clip(0, counted)
+            return surplus(self.ranked, j, delta, seen / counted) >= 0
+
+        def at_rest(stays: Flags, joins: Flags) -> Flags:
+            return np.asarray(np.append(True, stays) & np.append(~joins, True))
+
+        holds, returns = at_rest(buys(count_self), buys(0)), at_rest(buys(count_self - 1), buys(1))
+        pairs = zip(self.shares[holds].tolist(), returns[holds].tolist(), strict=True)
+        return [(eta, stable, False) for eta, stable in pairs]
+
+    def extreme_root(self, j: float, delta: Floats, highest: bool) -> Floats:
+        """Walk from η = 0 or η = 1 to the first agent who does not follow."""
+        x, eta, barrier = self.queue(j, up=not highest)
+        drive, margin = -delta if highest else delta, tie_margin(x, j)
+        stop = np.searchsorted(np.maximum.accumulate(barrier + margin), drive)
+        latest = np.searchsorted(np.maximum.accumulate(barrier - margin), drive, side="right")
+        for i in np.flatnonzero(stop < latest):
+            unsure = slice(stop[i], latest[i])
+            stops = (surplus(x[unsure], j, delta[i], eta[unsure]) >= 0) == highest
+            stop[i] += np.argmax(np.append(stops, True))
+        return eta[stop]
+
+    def coexistence(self, j: Floats) -> tuple[Floats, Floats]:
+        lowest, highest = np.full((2, len(j)), np.nan)
+        for i in np.flatnonzero(j):
+            joins, leaves = self.thresholds(j[i])
+            lowest[i], highest[i] = leaves.min(), joins.max()
+        return lowest, highest
+
+    def unstable_spans(self, j: Floats) -> Iterator[tuple[Floats, Floats]]:
+        """Equilibria coexist where an agent would not join, yet a later one would not leave."""
+        for one in j:
+            joins, leaves = self.thresholds(one) if one else (j[:0], j[:0])
+            yield np.minimum.accumulate(leaves[::-1])[::-1], np.maximum.accumulate(joins)

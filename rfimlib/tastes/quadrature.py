@@ -4,7 +4,7 @@ import numpy as np
 
 from rfimlib._base.checks import Floats
 from rfimlib.tastes.density_table import MAX_NODES
-from rfimlib.tastes.roots import Curve
+from rfimlib.tastes.roots import Curve, bisect
 
 NODES, WEIGHTS = np.polynomial.legendre.leggauss(10)
 
@@ -47,3 +47,10 @@ class IntegratedSurvival:
         z = np.clip(z, self.edges[0], self.edges[-1])
         right = np.searchsorted(self.edges, z)
         return np.asarray((self.beyond[right] + self._mass(z, self.edges[right])) / self.beyond[0])
+
+    def inverse(self, share: Floats) -> Floats:
+        """The z at which each of a flat array of shares is reached."""
+        right = np.searchsorted(-self.beyond, -share * self.beyond[0]).clip(1, len(self.edges) - 1)
+        return bisect(lambda z: self(z) > share[:, None], self.edges[right - 1], self.edges[right])[
+            1
+        ]

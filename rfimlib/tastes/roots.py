@@ -4,12 +4,9 @@ from collections.abc import Callable
 from typing import TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
-from rfimlib._base.checks import Floats
+from rfimlib._base.checks import Flags, Floats, Ints
 
-Flags: TypeAlias = NDArray[np.bool_]
-Ints: TypeAlias = NDArray[np.int64]
 Curve: TypeAlias = Callable[[Floats], Floats]
 
 _MAGNITUDE = np.int64(2**63 - 1)

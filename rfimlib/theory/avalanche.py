@@ -8,29 +8,45 @@ For N → ∞ each buyer brings in a Poisson number of others, with mean λ = j�
 size s has the Borel probability exp(−λs)·(λs)^(s−1)/s!.
 """
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from rfimlib._base.checks import Floats, number, numbers, one_of, shown
+from rfimlib._base.checks import Floats, Ints, number, numbers, one_of, shown
 from rfimlib._base.limits import MAX_AGENTS
 from rfimlib._base.streams import Purpose, Rng, Stream, seed_from
-from rfimlib.learning.plan import crowd_size
-from rfimlib.tastes import Population, TastesLike, as_tastes
-from rfimlib.tastes.population import doubt, gains
-from rfimlib.tastes.roots import Ints
+from rfimlib._base.tables import Columns
+from rfimlib.tastes import TastesLike, as_tastes, crowd_size
+from rfimlib.tastes.population import Population, surplus, tie_margin
 
 
 @dataclass(frozen=True, eq=False)
-class Avalanches:
-    """The avalanches of one sweep, in the order in which they fire."""
+class Avalanches(Columns):
+    """The avalanches of one slow sweep of δ, in the order in which they fire.
+
+    Attributes
+    ----------
+    delta : ndarray
+        Going up, each fires at this δ; going down, as soon as δ is below it.
+    sizes : ndarray
+        The number of agents who switch in each.
+    eta : ndarray
+        The share of buyers after each.
+
+    Examples
+    --------
+    >>> rf.avalanches(1, [0, -0.2, -0.5, -2]).to_dataframe()
+       delta  sizes   eta
+    0   0.00      3  0.75
+    1   1.25      1  1.00
+    """
 
     delta: Floats
-    """Going up, each fires at this δ; going down, as soon as δ is below it."""
     sizes: Ints
     eta: Floats
-    """The share of buyers after each."""
 
 
 def avalanches(
@@ -41,14 +57,28 @@ def avalanches(
     direction: str = "up",
     rng: Rng = None,
 ) -> Avalanches:
-    """Every avalanche from η = 0 "up" to 1, or from 1 "down" to 0, in `simulate`'s population."""
+    """Every avalanche of myopic agents, exactly, as δ moves slowly through its whole range.
+
+    Parameters
+    ----------
+    j : float
+    tastes : str, distribution or array
+        As in `Market`.
+    n_agents, rng
+        As in `simulate`, whose population they give.
+    direction : {"up", "down"}
+        From η = 0 as δ rises, or from η = 1 as it falls.
+
+    Examples
+    --------
+    >>> rf.avalanches(1, [0, -0.2, -0.5, -2]).sizes.tolist()
+    [3, 1]
+    """
     j, crowd = number("j", j, low=0), as_tastes(tastes)
     up = one_of("direction", direction, ("up", "down")) == "up"
-    n = crowd_size(n_agents, crowd)
-    stream = Stream(seed_from(rng), Purpose.TASTES)
-    if not isinstance(crowd, Population):
-        crowd = Population(crowd.draw(stream, range(1), n)[0])
-    x, eta, barrier = crowd.queue(j, up)
+    n, stream = crowd_size(n_agents, crowd), Stream(seed_from(rng), Purpose.TASTES)
+    people = crowd.draw(stream, range(1), n)[0] if crowd.values is None else crowd.values
+    x, eta, barrier = Population.of(people).queue(j, up)
     starts = _starts(x, eta[:-1], barrier, j, 1 if up else -1)
     ends = np.append(starts[1:], n)
     return Avalanches(barrier[starts] if up else 0.0 - barrier[starts], ends - starts, eta[ends])
@@ -57,18 +87,30 @@ def avalanches(
 def _starts(x: Floats, eta: Floats, barrier: Floats, j: float, sign: int) -> Ints:
     """The places in the queue of the agents whom the avalanche before leaves behind."""
     record = np.maximum.accumulate(barrier)
-    starts = np.append(True, barrier[1:] - doubt(x[1:], j) > record[:-1])
+    starts = np.append(True, barrier[1:] - tie_margin(x[1:], j) > record[:-1])
     fired = np.maximum.accumulate(np.where(starts, barrier, -np.inf))
     # The few who are within rounding of a tie depend on each other, so they go one at a time.
     latest = -np.inf
-    for k in np.flatnonzero(~gains(x, j, sign * fired, eta, sign)):
-        if not gains(x[k], j, sign * max(latest, fired[k]), eta[k], sign):
+    for k in np.flatnonzero(sign * surplus(x, j, sign * fired, eta) < 0):
+        if sign * surplus(x[k], j, sign * max(latest, fired[k]), eta[k]) < 0:
             starts[k], latest = True, barrier[k]
     return np.flatnonzero(starts)
 
 
 def borel(sizes: ArrayLike, branching: float) -> Floats:
-    """The probability of each size. For `branching` λ > 1 the rest is an endless avalanche."""
+    """The probability of an avalanche of each size s, exp(−λs)·(λs)^(s−1)/s!, for N → ∞.
+
+    Parameters
+    ----------
+    sizes : int or array
+    branching : float
+        λ = j·f(−δ − jη). Above 1, the rest of the probability is an endless avalanche.
+
+    Examples
+    --------
+    >>> rf.borel([1, 2, 3], 0.5).round(4).tolist()
+    [0.6065, 0.1839, 0.0837]
+    """
     from scipy.special import gammaln, xlogy
 
     s, branching = numbers("sizes", sizes, 1, MAX_AGENTS), number("branching", branching, low=0)

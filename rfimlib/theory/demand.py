@@ -3,23 +3,44 @@
 It is traced by the marginal taste z, as (δ, η) = (−z − j·S(z), S(z)) with S(z) = P(x ≥ z).
 """
 
+from __future__ import annotations
+
 from dataclasses import dataclass
+from functools import singledispatch
 from itertools import pairwise
+from typing import Any, TypeAlias
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from rfimlib._base.checks import Floats, number, numbers, shown
-from rfimlib.tastes import Distribution, Population, TastesLike, as_tastes
+from rfimlib._base.checks import Flags, Floats, Ints, number, numbers, shown, vector
+from rfimlib._base.limits import MAX_AGENTS
+from rfimlib._base.tables import Columns, Results
+from rfimlib.tastes import TastesLike, as_tastes
 from rfimlib.tastes.arcs import Arcs
-from rfimlib.tastes.roots import Flags, Ints
+from rfimlib.tastes.population import Population
 
 MOST_STEPS = 50
 """An array with more distinct tastes than this has its staircase thinned."""
 
+_Span: TypeAlias = tuple[float, float] | None
+
 
 @dataclass(frozen=True, eq=False)
-class Branch:
-    """A stretch of the curve between two folds, in order of η."""
+class Branch(Columns):
+    """A stretch of the demand curve between two folds.
+
+    Attributes
+    ----------
+    delta, eta : ndarray
+        Its points, in order of η.
+    stable : bool
+
+    Examples
+    --------
+    >>> [(round(float(b.delta[-1]), 4), b.stable) for b in rf.demand_curve(4, span=(-4, 1))]
+    [(-1.7034, True), (-2.5858, False), (1.0, True)]
+    """
 
     delta: Floats
     eta: Floats
@@ -27,29 +48,60 @@ class Branch:
 
 
 def demand_curve(
-    j: float, tastes: TastesLike = "triangular", span: tuple[float, float] | None = None
-) -> tuple[Branch, ...]:
-    """The branches in order of η, each starting where the last ended.
+    j: float,
+    tastes: TastesLike = "triangular",
+    span: tuple[float, float] | None = None,
+    *,
+    eta: ArrayLike | None = None,
+) -> Results[Branch]:
+    """The δ at which each η is an equilibrium, −Q(η) − jη, where Q is the last buyer's taste.
 
-    The two ends are drawn out to cover `span`, a range of δ; nothing is cut off to fit it.
+    Parameters
+    ----------
+    j : float
+    tastes : str, distribution or array
+        As in `Market`. An array gives a staircase, whose treads are the equilibria and are marked
+        stable. Past 50 distinct tastes it is thinned to about 100 corners.
+    span : (float, float), optional
+        A range of δ that the two ends are drawn out to cover. Nothing is cut off to fit it.
+    eta : float or array, optional
+        Evaluate at exactly these shares. By default the points are enough for a plot, the folds
+        are among them, and neighbouring branches share their ends.
+
+    Returns
+    -------
+    tuple of Branch
+        In order of η. It has `to_dataframe()`.
+
+    Examples
+    --------
+    A monopolist's best price, where a price of 0 would give δ = 0:
+
+    >>> curve = rf.demand_curve(1, eta=np.linspace(0, 1, 100_001)).to_dataframe()
+    >>> round(float(-curve.delta.iloc[np.argmin(curve.delta * curve.eta)]), 4)
+    0.8477
     """
     j, crowd = number("j", j, low=0), as_tastes(tastes)
     if span is not None:
         ends = numbers("span", span)
         if ends.shape != (2,) or not ends[0] < ends[1]:
             raise ValueError(f"span must be (low, high) with low < high, got {shown(span)}")
-    if isinstance(crowd, Population):
-        delta, eta, stable = _staircase(crowd, j, span)
+    if eta is None:
+        delta, shares, stable = _outline(crowd, j, span)
+    elif span is None:
+        shares = np.sort(vector("eta", np.atleast_1d(numbers("eta", eta, 0, 1)), MAX_AGENTS))
+        taste, stable = crowd.marginal(j, shares)
+        delta = 0.0 - taste - j * shares
     else:
-        delta, eta, stable = _smooth_curve(crowd, j, span)
-    cuts = [0, *(np.flatnonzero(np.diff(stable)) + 1), len(stable)]
-    return tuple(
-        Branch(delta[start : end + 1], eta[start : end + 1], bool(stable[start]))
+        raise ValueError("give span or eta, not both")
+    cuts, overlap = [0, *(np.flatnonzero(np.diff(stable)) + 1), len(stable)], eta is None
+    return Results(
+        Branch(delta[start : end + overlap], shares[start : end + overlap], bool(stable[start]))
         for start, end in pairwise(cuts)
     )
 
 
-def _reach(delta: Floats, span: tuple[float, float] | None) -> Floats:
+def _reach(delta: Floats, span: _Span) -> Floats:
     """The δ at which the curve starts and ends, beyond every one of `delta`."""
     low, high = delta.min(), delta.max()
     margin = 0.1 * (high - low) or max(1.0, 0.1 * abs(low))
@@ -57,9 +109,9 @@ def _reach(delta: Floats, span: tuple[float, float] | None) -> Floats:
     return np.array([start if start < low else low - margin, end if end > high else high + margin])
 
 
-def _smooth_curve(
-    crowd: Distribution, j: float, span: tuple[float, float] | None
-) -> tuple[Floats, Floats, Flags]:
+@singledispatch
+def _outline(crowd: Any, j: float, span: _Span) -> tuple[Floats, Floats, Flags]:
+    """δ and η at each corner, and the stability of each piece between two."""
     arcs, marks = Arcs.of(crowd, j), crowd.landmarks
     shares = crowd.centred_survival(marks)
     body = np.append(marks[abs(shares - 0.5) < 0.495], arcs.z[1:-1])
@@ -78,9 +130,8 @@ def _smooth_curve(
     )
 
 
-def _staircase(
-    crowd: Population, j: float, span: tuple[float, float] | None
-) -> tuple[Floats, Floats, Flags]:
+@_outline.register(Population)
+def _staircase(crowd: Population, j: float, span: _Span) -> tuple[Floats, Floats, Flags]:
     """The treads are the equilibria. On a riser, which leans back, one taste is indifferent."""
     first = np.flatnonzero(np.append(True, np.diff(crowd.ranked) != 0))
     z = np.repeat(crowd.ranked[first], 2)

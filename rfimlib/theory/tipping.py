@@ -7,14 +7,15 @@ each way holds at least N^(3/4) agents, and the way up needs a higher δ than th
 """
 
 import math
+from functools import singledispatch
 from typing import NamedTuple
 
 import numpy as np
 
-from rfimlib.tastes import Distribution, Population, Tastes
+from rfimlib._base.checks import Floats
+from rfimlib.tastes import Tastes
+from rfimlib.tastes.population import Population
 from rfimlib.theory.avalanche import avalanches
-from rfimlib.theory.boundaries import phase_boundaries
-from rfimlib.theory.equilibrium import extreme_equilibrium
 
 _HAIR = 1e-12
 """A relative step in δ that clears rounding. A share at a fold moves by about its square root."""
@@ -32,10 +33,22 @@ class Jump(NamedTuple):
         return abs(self.after - self.before)
 
 
-def jumps(j: float, crowd: Tastes) -> tuple[Jump, Jump]:
+@singledispatch
+def jumps(crowd: Tastes, j: float) -> tuple[Jump, Jump]:
     """The jump up and the jump down."""
-    if not isinstance(crowd, Population):
-        return _at_folds(j, crowd)
+
+    def across(delta: float, sign: int) -> Jump:
+        if math.isnan(delta):
+            return Jump()
+        sides = delta + sign * _HAIR * (abs(delta) + j) * np.array([-1, 1])
+        return Jump(delta, *crowd.extreme_root(j, sides, highest=sign < 0).tolist())
+
+    delta_u, delta_l = crowd.coexistence(np.array([j]))
+    return across(delta_l.item(), 1), across(delta_u.item(), -1)
+
+
+@jumps.register(Population)
+def _largest_avalanches(crowd: Population, j: float) -> tuple[Jump, Jump]:
     n, smooth = len(crowd.values), _unrounded(crowd)
     for each in [smooth] if smooth is crowd else [smooth, crowd]:
         up, down = _largest(j, each, "up"), _largest(j, each, "down")
@@ -45,15 +58,12 @@ def jumps(j: float, crowd: Tastes) -> tuple[Jump, Jump]:
     return up, down
 
 
-def _at_folds(j: float, crowd: Distribution) -> tuple[Jump, Jump]:
-    def across(delta: float, sign: int) -> Jump:
-        if math.isnan(delta):
-            return Jump()
-        sides = delta + sign * _HAIR * (abs(delta) + j) * np.array([-1, 1])
-        return Jump(delta, *extreme_equilibrium(crowd, j, sides, highest=sign < 0).tolist())
-
-    lines = phase_boundaries(j, crowd)
-    return across(lines.delta_l, 1), across(lines.delta_u, -1)
+def tipping_deltas(crowd: Tastes, j: Floats) -> tuple[Floats, Floats]:
+    """The δ of the jump up and of the jump down, at each j."""
+    if crowd.values is None:
+        return crowd.coexistence(j)[::-1]
+    up, down = np.transpose([[jump.delta for jump in jumps(crowd, one)] for one in j])
+    return up, down
 
 
 def _largest(j: float, crowd: Population, direction: str) -> Jump:

@@ -1,6 +1,7 @@
 """The layers, the lists of dependencies, and the package as it is installed."""
 
 import ast
+import graphlib
 import os
 import re
 import subprocess
@@ -33,16 +34,43 @@ def test_the_explorer_avoids_the_slow_imports():
     assert not slow & loaded_by("from rfimlib.panels.explorer import Explorer; Explorer().view")
 
 
-def test_imports_run_one_way():
-    def rank(module):
-        return {"figures": 1, "panels": 2, "app": 3}.get([*module.split("."), ""][1], 0)
+LAYERS = ["_base", "tastes", "market", "theory", "learning", "studies", "paper", "figures"]
+LAYERS += ["__init__", "panels", "app"]
+APART = {"imitation", "survey"}
 
-    for path in (ROOT / "rfimlib").rglob("*.py"):
-        own = ".".join(path.relative_to(ROOT).parts)
-        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+
+def part_of(module):
+    name = [*module.split("."), "__init__"][1]
+    return name if name in {*LAYERS, *APART} else "studies"
+
+
+def imports():
+    """For each module, the others of the package that it imports when it runs."""
+    paths = (ROOT / "rfimlib").rglob("*.py")
+    modules = {".".join(p.relative_to(ROOT).with_suffix("").parts): p for p in paths}
+    modules = {name.removesuffix(".__init__"): path for name, path in modules.items()}
+    for own, path in modules.items():
+        tree, found = ast.parse(path.read_text("utf-8")), set()
+        tree.body = [n for n in tree.body if not ast.unparse(n).startswith("if TYPE_CHECKING")]
+        for node in ast.walk(tree):
             if isinstance(node, ast.Import | ast.ImportFrom):
-                names = [f"{getattr(node, 'module', '')}.{a.name}".strip(".") for a in node.names]
-                assert all(rank(n) <= rank(own) for n in names if n.startswith("rfimlib")), own
+                source = getattr(node, "module", "")
+                names = (f"{source}.{alias.name}".strip(".") for alias in node.names)
+                found |= {name if name in modules else source for name in names}
+        yield own, found & modules.keys() - {own}
+
+
+def test_imports_run_one_way():
+    graph = dict(imports())
+    graphlib.TopologicalSorter(graph).prepare()  # raises on any cycle
+    for own, others in graph.items():
+        upper = part_of(own)
+        for lower in set(map(part_of, others)) - {upper, "_base"}:
+            assert upper not in APART, (own, lower)
+            assert LAYERS.index(upper) > LAYERS.index("learning" if lower in APART else lower), (
+                own,
+                lower,
+            )
 
 
 def test_the_dependencies_are_the_same_everywhere():
@@ -80,6 +108,7 @@ def installed(tmp_path_factory):
     return {"cwd": folder, "env": {**os.environ, **cache, "PYTHONPATH": str(folder / "site")}}
 
 
+@pytest.mark.slow
 def test_a_read_only_install_caches_its_kernel_elsewhere(installed):
     code = "import rfimlib as rf; rf.simulate(rf.Market(1, 0)); "
     code += "from rfimlib.learning.kernel import loop; "

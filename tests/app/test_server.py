@@ -15,9 +15,12 @@ from playwright.sync_api import expect
 
 from tests.browsing import RFIMLIB, eventually, serving, wait_until_drawn
 
+pytestmark = pytest.mark.slow
+
 
 def configured(folder, **kernels):
-    (folder / "voila.json").write_text(json.dumps({"Kernels": kernels}))
+    pings = {"tornado_settings": {"ws_ping_interval": 1000}}
+    (folder / "voila.json").write_text(json.dumps({"Kernels": kernels, "Voila": pings}))
     return {**os.environ, "JUPYTER_CONFIG_DIR": str(folder)}
 
 
@@ -89,7 +92,7 @@ def test_closed_and_killed_tabs_give_their_kernels_back(browser, tmp_path):
                 assert eventually(lambda: not kernels(server))
         assert "Traceback" not in server.log
 
-    impatient = configured(tmp_path, n_spares=0, cull_idle_timeout=8, cull_interval=1)
+    impatient = configured(tmp_path, n_spares=0, cull_idle_timeout=5, cull_interval=1)
     with serving(env=impatient) as server, browser.new_context() as context:
         page = context.new_page()
         sockets = []
@@ -97,7 +100,7 @@ def test_closed_and_killed_tabs_give_their_kernels_back(browser, tmp_path):
         page.add_init_script("navigator.sendBeacon = () => true")  # no goodbye
         page.goto(server.page("explorer"))
         wait_until_drawn(page)
-        page.wait_for_timeout(65_000)  # two of the server's pings
+        page.wait_for_timeout(7000)  # doing nothing, through several pings and a cull
         assert len(kernels(server)) == len(sockets) == 1  # a reader who only reads keeps both
         page.close()
         assert eventually(lambda: not kernels(server))

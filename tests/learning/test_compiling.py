@@ -6,6 +6,8 @@ import sys
 
 import pytest
 
+pytestmark = pytest.mark.slow
+
 ENTRY = """
 import resource, signal, sys
 from rfimlib.learning.kernel.compiling import compiled

@@ -1,5 +1,6 @@
 """The kernel against the literal model, and the traps of a literal reading."""
 
+import math
 import os
 import shutil
 import subprocess
@@ -7,6 +8,7 @@ import sys
 from fractions import Fraction
 from pathlib import Path
 
+import numba
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -15,6 +17,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 import rfimlib as rf
 from rfimlib._base.streams import Purpose, Stream
+from rfimlib.learning.kernel import agent
 from tests import literal
 
 ESTIMATES = ["surplus", "fraction"]
@@ -192,3 +195,9 @@ def test_editing_any_kernel_file_retires_the_cache(tmp_path):
     with (tmp_path / "rfimlib/learning/kernel/agent.py").open("a") as source:
         source.write("# edited\n")
     assert cache_name() != before
+
+
+def test_the_kernels_exponential_is_the_c_librarys():
+    ours = numba.njit(lambda t: agent.exp(t))
+    for t in *np.random.default_rng(0).uniform(-700, 700, 2000), 0.0, -1e-9, math.log(2) / 2:
+        assert ours(t) == pytest.approx(math.exp(t), rel=1e-15, abs=0)

@@ -1,7 +1,9 @@
 import numpy as np
 import pytest
+from scipy import stats
 
 import rfimlib as rf
+from rfimlib.learning import prediction
 
 STARTS = ["optimistic", "pessimistic", "random"]
 
@@ -98,3 +100,21 @@ def test_tiny_groups_keep_their_true_weight():
     deaf = rf.preset("reinforcement")
     rule = rf.Mixture([(deaf, 1 - 3e-6), (rf.Imitation(0), 0), *[(rf.Learning(), 1e-6)] * 3])
     assert rf.predict(rf.Market(1, 5), rule, "pessimistic") == pytest.approx(3e-6)
+
+
+@pytest.mark.parametrize(
+    "tastes", [stats.foldnorm(1), stats.exponnorm(1.5), stats.norminvgauss(1.25, 0.5)]
+)
+def test_tastes_that_are_slow_to_invert_are_predicted_as_they_simulate(tastes):
+    market, rule = rf.Market(1, -1, tastes), rf.preset("weighted belief", "fraction")
+    run = rf.simulate(market, rule, n_agents=300_000, rng=0)
+    assert rf.predict(market, rule) == pytest.approx(run.final_eta, abs=0.005)
+    shares = np.array([0.001, 0.3, 0.9])
+    assert tastes.cdf(market.crowd.quantile(shares)) == pytest.approx(shares, abs=1e-8)
+    assert tastes.cdf(market.crowd.rough_quantile(shares)) == pytest.approx(shares, abs=1e-5)
+
+
+def test_a_lone_noisy_equilibrium_needs_no_path(monkeypatch):
+    monkeypatch.delattr(prediction, "play_all")
+    found = rf.predict_curve(1, [-0.5], rf.Learning(intensity=2))
+    assert found == pytest.approx([0.464926], abs=1e-6)

@@ -68,7 +68,7 @@ def test_sweeps_joined_along_an_axis_repeat_together():
         (lambda: xr.concat([small(rule={k: rf.Learning()}) for k in "ab"], "rule"), "rules.*'b'"),
         (lambda: small().mean("system", keep_attrs=True), "lost its system"),
         (lambda: small().sel(j=1, drop=True), "lost its j"),
-        (lambda: small().isel(j=xr.DataArray([0, 1], dims="point")), "not a grid"),
+        (lambda: small().isel(j=xr.DataArray([0, 1], dims="case")), "not a grid"),
     ],
 )
 def test_a_grid_that_is_not_one_sweep_is_refused(grid, words):

@@ -192,7 +192,7 @@ def test_bad_arguments_are_named(arguments, error, words):
         (lambda: rf.Learning(intensity=np.nan), ValueError, "intensity"),
         (lambda: rf.Imitation("1"), TypeError, "rate"),
         (lambda: rf.Mixture({rf.Learning(): 0.5}), ValueError, "sum to 1"),
-        (lambda: rf.Mixture({"myopic": 1}), TypeError, "Learning or an Imitation"),
+        (lambda: rf.Mixture({"myopic": 1}), TypeError, "Learning, an Imitation or an OwnRule"),
         (lambda: rf.Mixture([]), TypeError, "pairs"),
         (lambda: rf.preset("greedy"), ValueError, "'myopic'"),
     ],

@@ -128,6 +128,7 @@ def test_other_processes_give_the_same_bits(tastes, processes):
     xr.testing.assert_identical(grid, rf.sweep(**SPREAD_OUT, tastes=tastes))
 
 
+@pytest.mark.slow
 def test_a_dask_cluster_that_loses_a_worker_gives_the_same_bits(monkeypatch):
     import psutil
     from dask.distributed import Client, LocalCluster
@@ -174,9 +175,13 @@ class SlowToInvert(stats.rv_continuous):
 
 @contextmanager
 def interrupted():
-    threading.Timer(0.5, _thread.interrupt_main).start()
+    timer = threading.Timer(0.5, _thread.interrupt_main)
     with pytest.raises(KeyboardInterrupt):
-        yield
+        try:
+            timer.start()
+            yield
+        finally:
+            timer.cancel()
 
 
 @pytest.mark.parametrize(
@@ -198,11 +203,11 @@ def test_ctrl_c_stops_the_workers_too(pool, endless, processes):
 
 
 def test_ctrl_c_in_a_prediction_leaves_the_pool_free():
-    market = rf.Market(4, -3, SlowToInvert(a=0, b=1)())
+    rf.predict_curve(4, [-2], rule := rf.Learning("fraction", 0.002, 0.5, 2), resolution=100)
     with interrupted():
-        rf.predict(market, rf.preset("weighted belief", "fraction"))
+        rf.predict_curve(4, np.linspace(-3, 0, 100), rule, resolution=10**6)
     everyone = threading.Barrier(workers.cores())
-    pool = workers._threads(os.getpid())
+    pool = workers._threads(os.getpid(), workers.cores())
     for future in [pool.submit(everyone.wait, 30) for _ in range(workers.cores())]:
         future.result(timeout=30)
 

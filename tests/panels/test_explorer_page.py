@@ -79,11 +79,12 @@ def test_a_click_on_the_phase_diagram_moves_the_market(explorer):
 
 
 def test_play_runs_through_the_periods_and_pause_holds(explorer):
+    explorer.clock.install()
     explorer.get_by_role("button", name="Play").click()
     expect(explorer.get_by_role("status")).to_contain_text(re.compile(r"In period [3-9],"))
     explorer.get_by_role("button", name="Pause").click()
     period = slider(explorer, "Period").get_attribute("aria-valuetext")
-    explorer.wait_for_timeout(700)
+    explorer.clock.run_for(2000)  # several ticks, had the player gone on
     expect(explorer.locator("[data-name=beliefs] b")).to_have_text(f"Beliefs in period {period}")
 
 
@@ -118,9 +119,10 @@ def test_the_address_reopens_the_same_state(explorer):
 
 def test_a_faulty_link_is_named_as_text_and_the_page_still_works(server, page):
     query = "?v=1&explorer.j=99&explorer.start=<img src=x>&explorer.learning_rate=0.35"
+    page.clock.install()
     page.goto(server.page("explorer", query))
     wait_until_drawn(page)
-    page.wait_for_timeout(500)
+    page.clock.run_for(1000)  # past the delay before the address is rewritten
     notices = page.locator(".rf-notices")
     expect(notices).to_contain_text("j must be at least 0 and at most 6, got 99")
     expect(notices).to_contain_text("<img src=x>")

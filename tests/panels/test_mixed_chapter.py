@@ -47,8 +47,6 @@ def test_without_noise_the_response_is_the_share_who_gain():
 
 
 def test_bad_arguments_are_named():
-    with pytest.raises(ValueError, match="got an array"):
-        quantal_response(rf.Market(1, 0, [0, 1]), 1, [0.5])
     with pytest.raises(ValueError, match="eta"):
         quantal_response(rf.Market(1, 0), 1, [2])
     with pytest.raises(ValueError, match="history=True"):

@@ -106,10 +106,11 @@ def test_a_stored_link_sets_every_panel_of_its_page(name, server, page):
     keys = {names.partition("rf-panel-")[2].split()[0] for names in classes}
     first_links = {panel_key(query): query for query in reversed(STORED)}
     fields = dict(field for key in keys for field in parse_qsl(first_links[key]))
+    page.clock.install()
     page.goto(server.page(name, f"?{urlencode(fields)}&token=gone"))
     wait_until_drawn(page)
     page.wait_for_url(lambda url: "token" not in url)  # the page has rewritten its address
-    page.wait_for_timeout(1000)
+    page.clock.run_for(1000)
     assert page.locator(".rf-notices p").all_inner_texts() == []
     assert fields.items() <= dict(parse_qsl(urlsplit(page.url).query)).items()
 

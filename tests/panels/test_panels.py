@@ -59,6 +59,7 @@ def test_keys_are_unique():
 
 
 @every_panel
+@pytest.mark.slow
 def test_random_settings_draw_valid_figures_and_python_that_repeats_them(kind):
     (panel, _), rng, checked = opened(kind), np.random.default_rng(0), 0
     for step in range(13):

@@ -3,11 +3,11 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
+import rfimlib as rf
 from rfimlib.tastes import TASTE_NAMES, as_tastes
 from rfimlib.theory.avalanche import avalanches
 from rfimlib.theory.boundaries import critical_j, phase_boundaries
 from rfimlib.theory.demand import demand_curve
-from rfimlib.theory.equilibrium import extreme_equilibrium
 from tests.crowds import AWKWARD
 
 SAMPLE = np.random.default_rng(0).normal(size=100_000)
@@ -47,7 +47,7 @@ def test_points_are_equilibria_and_folds_are_the_phase_lines(tastes):
 @pytest.mark.parametrize("span", [(-8, 3), (-100, 100)])
 def test_straight_lines_between_the_points_follow_the_curve(tastes, span):
     branch, deltas = demand_curve(0, tastes, span)[0], np.linspace(-8, 3, 500)
-    exact = extreme_equilibrium(as_tastes(tastes), 0, deltas, highest=False)
+    exact = as_tastes(tastes).extreme_root(0, deltas, highest=False)
     assert np.interp(deltas, branch.delta, branch.eta) == pytest.approx(exact, abs=0.004)
 
 
@@ -78,3 +78,18 @@ def test_a_thinned_staircase_turns_where_the_market_jumps():
 def test_a_bad_span_is_refused(span):
     with pytest.raises(ValueError, match="span"):
         demand_curve(1, span=span)
+
+
+@pytest.mark.parametrize("tastes", ["triangular", "gaussian", "two-humped"])
+def test_each_share_asked_for_is_an_equilibrium_at_its_delta(tastes):
+    shares = np.random.default_rng(0).uniform(0.01, 0.99, 25)
+    table = demand_curve(4, tastes, eta=shares).to_dataframe()
+    assert table.eta.tolist() == sorted(shares)
+    for delta, eta, stable in table.itertuples(index=False):
+        found = rf.equilibria(rf.Market(4, delta, tastes))
+        assert [e.stable for e in found if abs(e.eta - eta) < 1e-8] == [stable]
+
+
+def test_an_arrays_demand_is_that_of_its_last_buyer():
+    [branch] = demand_curve(2, [0.5, -1, 3, 0], eta=[0.25, 0.5, 1])
+    assert branch.delta.tolist() == [-3.5, -1.5, -1]

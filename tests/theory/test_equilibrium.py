@@ -9,7 +9,7 @@ from scipy import stats
 from rfimlib.market import Market
 from rfimlib.tastes import TASTE_NAMES, as_tastes
 from rfimlib.theory.boundaries import critical_j, phase_boundaries
-from rfimlib.theory.equilibrium import Equilibrium, equilibria, extreme_equilibrium
+from rfimlib.theory.equilibrium import Equilibrium, equilibria
 from tests import crowds
 from tests.crowds import AWKWARD, SCIPY_TWINS, B, assert_same, floats, round_crowds, tenths
 
@@ -128,7 +128,7 @@ def test_a_threshold_crowd_is_all_ties():
 def assert_extremes(tastes, j, deltas):
     found = [equilibria(Market(j, delta, tastes)) for delta in deltas]
     for highest in (False, True):
-        extremes = extreme_equilibrium(as_tastes(tastes), j, deltas, highest)
+        extremes = as_tastes(tastes).extreme_root(j, deltas, highest)
         assert extremes == pytest.approx([each[-highest].eta for each in found], abs=1e-12)
 
 

@@ -6,6 +6,7 @@ from scipy import integrate, stats
 from scipy.special import expit
 
 from rfimlib.market import Market
+from rfimlib.quantal_response import quantal_response
 from rfimlib.tastes import TASTE_NAMES
 from rfimlib.theory.equilibrium import Equilibrium, equilibria
 from rfimlib.theory.quantal import quantal_equilibria
@@ -94,3 +95,17 @@ def test_no_intensity_and_no_influence():
     assert_same(quantal_equilibria(Market(0, 1, [0]), 2), [(expit(2), True)])
     with pytest.raises(ValueError, match="intensity"):
         quantal_equilibria(Market(4, -2), -1)
+
+
+@pytest.mark.parametrize("tastes", ["triangular", [-1, 0.5, 0.5, 2], stats.gamma(2, loc=-2)])
+@pytest.mark.parametrize("intensity", [0, 1e-6, 2, np.inf])
+def test_the_response_and_the_equilibria_take_the_same_inputs_and_agree(tastes, intensity):
+    market = Market(3, -1.5, tastes)
+    etas = [each.eta for each in quantal_equilibria(market, intensity)]
+    assert etas and quantal_response(market, intensity, etas) == pytest.approx(etas, abs=1e-8)
+
+
+def test_an_arrays_response_is_its_mean_probability():
+    x = np.array([-1, 0.5, 0.5, 2])
+    expected = np.mean(1 / (1 + np.exp(-2 * (x - 1.5 + 3 * 0.3))))
+    assert quantal_response(Market(3, -1.5, x), 2, 0.3) == pytest.approx(expected)

@@ -12,14 +12,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rfimlib._base.limits import TIE
+from rfimlib._base.ties import tie_width
 from rfimlib.learning.kernel.compiling import inlined
 from rfimlib.learning.kernel.records import GIVEN, OPTIMISTIC, PESSIMISTIC, RANDOM, Record
 
 TINY = 1e-280
 """A non-buyer's attraction stops at −TINY on its way up to 0, clear of underflow."""
 
-_PAST_A_TIE = math.nextafter(TIE, 1)
+_PAST_A_TIE = math.nextafter(1, 2)
+_tie = inlined(tie_width)
+
+_LOG_2, _LOG_2_REST = 6.93147180369123816490e-01, 1.90821492927058770002e-10
+_ROUNDER = 1.5 * 2.0**52
+_TAYLOR = tuple(1 / math.factorial(k) for k in range(12, -1, -1))
 
 CHOOSE, MEET, QUEUE = range(3)
 """What a random number is for."""
@@ -33,7 +38,7 @@ class Outlook(NamedTuple):
     nonbuyer_level: float
     nonbuyer_slope: float
     entry: float
-    """The least gap that draws a non-buyer in, relative to |δ| + |x| + j."""
+    """The least gap that draws a non-buyer in, in widths of a tie."""
     scale: float
 
 
@@ -48,7 +53,7 @@ def outlook(point: Record, group: Record, delta: float, buyers: float, n: int) -
     else:
         level, slope = delta + point.j * outside, group.nonbuyer_weight
     # A target of 0 is reached only when μ = 1, and an agent who learns nothing never enters.
-    entry = math.inf if slope == 0 else -TIE if group.rate == 1 else _PAST_A_TIE
+    entry = math.inf if slope == 0 else -1.0 if group.rate == 1 else _PAST_A_TIE
     scale = abs(delta) + point.j + TINY
     return Outlook(group.rate, delta + point.j * inside, level, slope, entry, scale)
 
@@ -56,7 +61,7 @@ def outlook(point: Record, group: Record, delta: float, buyers: float, n: int) -
 @inlined
 def untied(value: float, scale: float, taste: float) -> float:
     """0 for a value within a few rounding errors of 0."""
-    return 0.0 if abs(value) <= TIE * (scale + abs(taste)) else value
+    return 0.0 if abs(value) <= _tie(scale, taste, 1.0) else value
 
 
 @inlined
@@ -80,7 +85,7 @@ def earned(view: Outlook, taste: float, buying: bool) -> float:
 @inlined
 def drawn_to_buy(view: Outlook, taste: float, buying: bool) -> bool:
     """The choice that the present target leads to, sooner or later."""
-    return gap(view, taste, buying) >= (-TIE if buying else view.entry) * (view.scale + abs(taste))
+    return bool(gap(view, taste, buying) >= _tie(view.scale, taste, -1.0 if buying else view.entry))
 
 
 @inlined
@@ -105,9 +110,10 @@ def learn_and_choose(view: Outlook, taste: float, attraction: float) -> tuple[fl
     buying = attraction >= 0
     attraction = learned(view, taste, attraction, buying)
     drawn = drawn_to_buy(view, taste, buying)
-    # The tie leans towards the change, so that whoever is drawn across 0 does get there.
-    lean = _gain(view, True) * (-TIE / 2) if buying else _gain(view, False) * (-TIE * 2)
-    positive = attraction >= lean * (view.scale + abs(taste))
+    # An attraction within rounding of 0 counts as having crossed, or a target that is only just
+    # across would never get it there.
+    widths = _gain(view, True) * -0.5 if buying else _gain(view, False) * -2.0
+    positive = attraction >= _tie(view.scale, taste, widths)
     if (buying & drawn) | (positive & (buying | drawn)):
         return (attraction if attraction > 0 else 0.0), True
     return (attraction if attraction < -TINY else -TINY), False
@@ -136,9 +142,22 @@ def uniform(key: np.uint64, period: int, purpose: int, agent: int) -> float:
     z = key + position * np.uint64(0x9E3779B97F4A7C15)
     z = (z ^ (z >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     z = (z ^ (z >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return float((z ^ (z >> np.uint64(31))) >> np.uint64(11)) * 2.0**-53
+    return float(np.int64((z ^ (z >> np.uint64(31))) >> np.uint64(11))) * 2.0**-53
+
+
+@inlined
+def exp(t: float) -> float:
+    """exp(t) = 2ᵏ·exp(r), to a few roundings. A call to the C library would stop vectorising."""
+    t = min(max(t, -700.0), 700.0)
+    shifted = t * (1 / math.log(2)) + _ROUNDER  # k is now in the lowest bits
+    k = shifted - _ROUNDER
+    r, series = t - k * _LOG_2 - k * _LOG_2_REST, 0.0
+    for coefficient in _TAYLOR:
+        series = series * r + coefficient
+    power = np.int64((np.float64(shifted).view(np.int64) + 1023) << 52)
+    return series * float(power.view(np.float64))
 
 
 @inlined
 def logit_choice(intensity: float, attraction: float, draw: float) -> bool:
-    return draw * (1 + math.exp(min(-intensity * attraction, 700.0))) < 1
+    return draw * (1 + exp(-intensity * attraction)) < 1

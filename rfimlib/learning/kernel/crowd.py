@@ -8,10 +8,24 @@ from numpy.typing import NDArray
 from rfimlib._base.checks import Floats
 from rfimlib.learning.kernel import agent
 from rfimlib.learning.kernel.agent import Outlook
-from rfimlib.learning.kernel.compiling import inlined
-from rfimlib.learning.kernel.records import Record, Records, Workspace
+from rfimlib.learning.kernel.compiling import inlined, prefetch
+from rfimlib.learning.kernel.records import (
+    COMMITTED,
+    IMITATES,
+    LEARNS,
+    OPTIMISTIC,
+    OWN,
+    PESSIMISTIC,
+    SPLIT,
+    Record,
+    Records,
+    Systems,
+    Workspace,
+)
 
 _BLOCK = np.uint64(256)
+_AHEAD = np.uint64(32)
+"""In a large crowd that updates in turn, waiting for memory would be most of the time."""
 
 
 @inlined
@@ -20,13 +34,23 @@ def _is_noisy(group: Record) -> bool:
 
 
 @inlined
-def begin(point: Record, group: Record, tastes: Floats, draws: Floats, work: Workspace) -> int:
+def begin(point: Record, group: Record, systems: Systems, system: int, work: Workspace) -> int:
     """Form the starting beliefs, and count those that favour buying."""
     start, knows, j, delta = point.start, group.estimates_fraction, point.j, point.delta
-    buyers = 0
+    tastes, draws, ranks = systems.tastes[system], systems.draws[system], systems.ranks[system]
+    attractions, buyers = work.attractions, 0
+    if start == SPLIT or group.kind == COMMITTED:
+        for i in range(group.first, group.end):
+            attraction = 1.0
+            if group.kind != COMMITTED:
+                own = OPTIMISTIC if ranks[i] < point.optimists else PESSIMISTIC
+                attraction = agent.first_attraction(own, knows, j, delta, tastes[i], draws[i])
+            attractions[i] = attraction
+            buyers += attraction >= 0
+        return buyers
     for i in range(group.first, group.end):
         attraction = agent.first_attraction(start, knows, j, delta, tastes[i], draws[i])
-        work.attractions[i] = attraction
+        attractions[i] = attraction
         buyers += attraction >= 0
     return buyers
 
@@ -44,11 +68,11 @@ def reprice(
 @inlined
 def choose(group: Record, period: int, key: np.uint64, work: Workspace) -> int:
     """Act on the attractions as they stand, and count the group's buyers."""
-    buyers = 0
+    intensity, buyers = group.intensity, 0
     if _is_noisy(group):
         for i in range(group.first, group.end):
             draw = agent.uniform(key, period, agent.CHOOSE, i)
-            buying = agent.logit_choice(group.intensity, work.attractions[i], draw)
+            buying = agent.logit_choice(intensity, work.attractions[i], draw)
             work.buys[i] = buying
             buyers += buying
     else:
@@ -70,10 +94,10 @@ def _revise(
     seen: NDArray[np.bool_],
     work: Workspace,
 ) -> bool:
-    """One agent of any kind makes its next choice. An imitator looks at the choices `seen`."""
+    """The next choice of an agent who draws lots. An imitator looks at the choices `seen`."""
     buying = bool(work.buys[i])
     draw = agent.uniform(key, period, agent.CHOOSE, i)
-    if group.imitates:
+    if group.kind == IMITATES:
         other = int(agent.uniform(key, period, agent.MEET, i) * (len(tastes) - 1))
         other += other >= i
         theirs = agent.earned(view, tastes[other], seen[other])
@@ -84,8 +108,6 @@ def _revise(
         attraction = agent.learned(view, tastes[i], work.attractions[i], buying)
         work.attractions[i] = attraction
         buying = agent.logit_choice(group.intensity, attraction, draw)
-    else:
-        work.attractions[i], buying = agent.learn_and_choose(view, tastes[i], work.attractions[i])
     work.buys[i] = buying
     return buying
 
@@ -95,17 +117,22 @@ def update_together(
     view: Outlook, group: Record, period: int, key: np.uint64, tastes: Floats, work: Workspace
 ) -> int:
     """A whole group answers last period's η. Returns its buyers."""
-    buyers = 0
-    if group.imitates or _is_noisy(group):
+    attractions, buyers = work.attractions, 0
+    if group.kind == IMITATES:
         for i in range(group.first, group.end):
             buyers += _revise(view, group, i, period, key, tastes, work.bought, work)
-    else:  # the paper's case has a loop of its own, which the compiler can vectorise
-        attractions = work.attractions
+        return buyers
+    # Learners have loops of their own, which the compiler can vectorise.
+    if group.kind == LEARNS and not _is_noisy(group):
         for i in range(group.first, group.end):
             attractions[i], buying = agent.learn_and_choose(view, tastes[i], attractions[i])
             work.buys[i] = buying
             buyers += buying
-    return buyers
+        return buyers
+    if group.kind == LEARNS:
+        for i in range(group.first, group.end):
+            attractions[i] = agent.learned(view, tastes[i], attractions[i], work.buys[i])
+    return choose(group, period, key, work)
 
 
 @inlined
@@ -120,21 +147,48 @@ def update_in_turn(
     work: Workspace,
 ) -> None:
     """Every agent in a fresh random order, each answering the η that it finds."""
-    for i in range(len(tastes)):
-        place = int(agent.uniform(key, period, agent.QUEUE, i) * (i + 1))
-        work.queue[i] = work.queue[place]
-        work.queue[place] = i
+    n, queue, attractions, buys = len(tastes), work.queue, work.attractions, work.buys
+    last = np.uint64(n - 1)
+    for i in range(np.uint64(n)):  # the places are drawn first, so that they can be fetched ahead
+        queue[i] = np.uint32(agent.uniform(key, period, agent.QUEUE, int(i)) * (i + 1))
+    for i in range(np.uint64(n)):
+        prefetch(queue, queue[min(i + _AHEAD, last)])
+        place = queue[i]
+        queue[i] = queue[place]
+        queue[place] = i
     for g in range(len(groups)):
         work.buyers[period, g] = work.buyers[period - 1, g]
-    for turn in range(len(tastes)):
-        i, g = work.queue[turn], 0
-        while i >= groups[g].end:
+    turn = fetched = np.uint64(0)
+    while turn <= last:
+        pause = min(turn + _AHEAD, np.uint64(n))
+        while fetched < min(pause + _AHEAD, np.uint64(n)):
+            prefetch(tastes, queue[fetched]), prefetch(attractions, queue[fetched])
+            fetched += np.uint64(1)
+        g = 0
+        while queue[turn] >= groups[g].end:
             g += 1
-        view = agent.outlook(point, groups[g], delta, buyers, len(tastes))
-        change = -int(work.buys[i])
-        change += _revise(view, groups[g], i, period, key, tastes, work.buys, work)
+        group, change = groups[g], 0
+        view, first, end = agent.outlook(point, group, delta, buyers, n), group.first, group.end
+        plain = group.kind == LEARNS and not _is_noisy(group)
+        # The outlook holds until somebody switches, or it is another group's turn.
+        while turn < pause and not change and first <= queue[turn] < end:
+            i = queue[turn]
+            if plain:
+                before = attractions[i] >= 0
+                attractions[i], buying = agent.learn_and_choose(view, tastes[i], attractions[i])
+            else:
+                before, buying = buys[i], _revise(view, group, i, period, key, tastes, buys, work)
+            if buying != before:
+                buys[i], change = buying, 1 if buying else -1
+            turn += np.uint64(1)
         buyers += change
         work.buyers[period, g] += change
+
+
+@inlined
+def tell_surplus(view: Outlook, group: Record, tastes: Floats, work: Workspace) -> None:
+    for i in range(group.first, group.end):
+        work.surplus[i] = agent.target(view, tastes[i], work.buys[i])
 
 
 @inlined
@@ -165,9 +219,9 @@ def is_restless(view: Outlook, group: Record, buyers: int, tastes: Floats, work:
     """Whether anybody in the group could ever change its choice at the present η."""
     if group.first == group.end or group.rate == 0:
         return False
-    if _is_noisy(group):
+    if _is_noisy(group) or group.kind == OWN:
         return True
-    if group.imitates:
+    if group.kind == IMITATES:
         return _is_tempted(view, group, buyers, tastes, work)
     first = group.first
     while first < group.end:  # in blocks: most periods show a restless agent in the first

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from rfimlib._base.checks import Floats
 from rfimlib.learning.kernel import agent, crowd
 from rfimlib.learning.kernel.compiling import compiled, inlined
-from rfimlib.learning.kernel.records import Record, Records, Workspace
+from rfimlib.learning.kernel.records import OWN, Record, Records, Systems, Workspace
 
 
 @inlined
@@ -122,6 +122,10 @@ def _advance(
     if len(work.payoffs):
         view = agent.outlook(point, groups[0], delta, buyers, len(tastes))
         work.welfare[period] = crowd.pay(view, tastes, work)
+    for g in range(len(groups)):
+        if groups[g].kind == OWN:  # its record is a myopic learner's, whose target is the surplus
+            view = agent.outlook(point, groups[g], delta, buyers, len(tastes))
+            crowd.tell_surplus(view, groups[g], tastes, work)
     if not outcome.settled and period >= len(schedule) - 1:
         outcome.settled = _has_settled(point, groups, delta, buyers, tastes, work)
         outcome.settled_at = period
@@ -134,32 +138,34 @@ def play(
     points: Records,
     groups: Records,
     schedule: Floats,
-    tastes: Floats,
-    draws: Floats,
-    keys: NDArray[np.uint64],
+    systems: Systems,
     work: Workspace,
     outcomes: Records,
     group_eta: Floats,
+    eta_by_period: Floats,
     most_periods: int,
 ) -> None:
-    """Play every system (a row of `tastes`, `draws` and `keys`) at every point.
+    """Play every system at every point.
 
-    `outcomes` starts as zeros. A single run may be cut short by `most_periods`, and goes on
-    from there at the next call.
+    `outcomes` starts as zeros. It and the two optional arrays after it are by point and system. A
+    single run may be cut short by `most_periods`, and goes on from there at the next call.
     """
-    for system in range(len(tastes)):
+    for system in range(len(systems.keys)):
+        tastes, key = systems.tastes[system], systems.keys[system]
         for p in range(len(points)):
             point, outcome = points[p], outcomes[p, system]
             if outcome.played == 0:
                 for g in range(groups.shape[1]):
-                    crowd.begin(point, groups[p, g], tastes[system], draws[system], work)
+                    crowd.begin(point, groups[p, g], systems, system, work)
             for _ in range(most_periods):
                 if work.stop[0]:
                     return
-                _advance(point, groups[p], schedule, keys[system], tastes[system], work, outcome)
+                _advance(point, groups[p], schedule, key, tastes, work, outcome)
                 if outcome.finished:
                     summarise(point, work, outcome)
                     _summarise_groups(point, groups[p], work, outcome, group_eta[p, system])
+                    for period in range(eta_by_period.shape[2]):
+                        eta_by_period[p, system, period] = _buyers(work, period) / len(tastes)
                     break
 
 
@@ -167,13 +173,14 @@ def play(
 def targets(
     points: Records,
     groups: Records,
-    buyers: float,
+    delta: float,
+    buyers: int,
     n: int,
     tastes: Floats,
     buys: NDArray[np.bool_],
     out: Floats,
 ) -> None:
-    """Write the targets of agents with these tastes and choices, when `buyers` of `n` buy."""
-    view = agent.outlook(points[0], groups[0], points[0].delta, buyers, n)
+    """Write the targets of one group's agents with these tastes and choices, at `buyers` of `n`."""
+    view = agent.outlook(points[0], groups[0], delta, buyers, n)
     for i in range(len(tastes)):
         out[i] = agent.target(view, tastes[i], buys[i])

@@ -1,4 +1,4 @@
-"""A shorter road for sweeps of the paper's own case. It ends where `loop.play` would.
+"""A fast path for sweeps of the paper's own case. It gives the results of `loop.play`.
 
 That case is one group of learners, without noise, who move together at a constant δ. Nobody asks
 for their attractions afterwards, which allows two savings:
@@ -16,7 +16,7 @@ from rfimlib._base.checks import Floats
 from rfimlib.learning.kernel import agent, crowd
 from rfimlib.learning.kernel.compiling import compiled, inlined
 from rfimlib.learning.kernel.loop import summarise
-from rfimlib.learning.kernel.records import Record, Records, Workspace
+from rfimlib.learning.kernel.records import Record, Records, Systems, Workspace
 
 _BLOCK = 32
 
@@ -59,11 +59,11 @@ def _still_playing(
 
 @inlined
 def _run(
-    point: Record, group: Record, tastes: Floats, draws: Floats, descending: bool, work: Workspace
+    point: Record, group: Record, systems: Systems, system: int, descending: bool, work: Workspace
 ) -> tuple[int, bool]:
     """The last period played, and whether the crowd had settled in it."""
-    attractions, first, end = work.attractions, 0, len(tastes)
-    buyers = crowd.begin(point, group, tastes, draws, work)
+    tastes, attractions = systems.tastes[system], work.attractions
+    buyers, first, end = crowd.begin(point, group, systems, system, work), 0, len(tastes)
     for period in range(point.last_period + 1):
         work.buyers[period, 0] = buyers
         if descending:
@@ -83,20 +83,17 @@ def _run(
 def play_plain(
     points: Records,
     groups: Records,
-    tastes: Floats,
-    draws: Floats,
+    systems: Systems,
     descending: bool,
     work: Workspace,
     outcomes: Records,
 ) -> None:
-    """Play every system (a row of `tastes` and `draws`) at every point."""
-    for system in range(len(tastes)):
+    """Play every system at every point."""
+    for system in range(len(systems.keys)):
         for p in range(len(points)):
             if work.stop[0]:
                 return
             point, outcome = points[p], outcomes[p, system]
-            last, settled = _run(
-                point, groups[p, 0], tastes[system], draws[system], descending, work
-            )
+            last, settled = _run(point, groups[p, 0], systems, system, descending, work)
             outcome.played, outcome.settled, outcome.settled_at = last + 1, settled, last
             summarise(point, work, outcome)

@@ -5,20 +5,24 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from rfimlib._base.checks import Floats
+from rfimlib._base.checks import Floats, Ints
 
 Record: TypeAlias = Any
 """One element of a structured array. Compiled code reads its fields as attributes."""
 Records: TypeAlias = NDArray[Any]
 
 STARTS = ("optimistic", "pessimistic", "random")
-OPTIMISTIC, PESSIMISTIC, RANDOM, GIVEN = range(4)
+OPTIMISTIC, PESSIMISTIC, RANDOM, GIVEN, SPLIT = range(5)
+"""In a split start the first `optimists`, by rank, are optimistic and the rest pessimistic."""
+LEARNS, IMITATES, OWN, COMMITTED = range(4)
+"""The kinds of group. An own rule's attractions are updated from Python, between periods."""
 
 POINT = np.dtype(
     [
         ("j", "f8"),
         ("delta", "f8"),
         ("start", "i8"),
+        ("optimists", "i8"),
         ("last_period", "i8"),
         ("average_from", "i8"),
         ("stop_when_settled", "?"),
@@ -36,7 +40,8 @@ GROUP = np.dtype(
         ("nonbuyer_weight", "f8"),
         ("intensity", "f8"),
         ("estimates_fraction", "?"),
-        ("imitates", "?"),
+        ("kind", "u1"),
+        ("own", "i4"),  # an own rule's place in the plan's list of them
     ],
     align=True,
 )
@@ -55,6 +60,18 @@ OUTCOME = np.dtype(
 )
 
 
+class Systems(NamedTuple):
+    """Populations, one to a row, with each group's agents side by side."""
+
+    tastes: Floats
+    draws: Floats
+    """For the starting beliefs: uniform numbers, or the attractions themselves."""
+    ranks: Ints
+    """Who is first to be optimistic in a split start; without columns otherwise."""
+    keys: NDArray[np.uint64]
+    """One for each system's noise."""
+
+
 class Workspace(NamedTuple):
     """The state of the run in progress. An optional array is empty when it is not needed."""
 
@@ -68,6 +85,8 @@ class Workspace(NamedTuple):
     """Optional, with `payoffs`: the mean payoff of each period."""
     lanes: Floats
     """Optional, with `payoffs`: partial sums of them."""
+    surplus: Floats
+    """Optional: what buying was worth to each agent, which own rules look at."""
     bought: NDArray[np.bool_]
     """Optional: last period's choices, which imitators look at."""
     queue: NDArray[np.uint32]

@@ -1,5 +1,7 @@
 """The paper's qualitative claims, in its order, each with a check that decides its verdict."""
 
+from __future__ import annotations
+
 from rfimlib._base.streams import Rng, seed_from
 from rfimlib.paper.claims import (
     discussion,
@@ -21,6 +23,18 @@ CLAIMS = tuple(
 
 
 def check_claims(rng: Rng = None) -> dict[Claim, Finding]:
-    """Run every check on one set of populations."""
+    """Each of `CLAIMS` with its `Finding`, all from one set of populations.
+
+    Parameters
+    ----------
+    rng
+        As in `sweep`.
+
+    Examples
+    --------
+    >>> from rfimlib import paper
+    >>> sorted({finding.verdict for finding in paper.check_claims(rng=0).values()})
+    ['does not hold', 'holds', 'only in part']
+    """
     evidence = Evidence(seed_from(rng))
     return {claim: claim.check(evidence) for claim in CLAIMS}

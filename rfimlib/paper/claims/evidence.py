@@ -1,5 +1,7 @@
 """What a claim is, and the runs that it is judged on."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -37,14 +39,30 @@ OPTIMISTIC, PESSIMISTIC, RANDOM = map(STARTS.index, ("optimistic", "pessimistic"
 
 @dataclass(frozen=True, eq=False)
 class Finding:
+    """What our runs say of a claim.
+
+    Attributes
+    ----------
+    cases : array of bool
+        For each case that the claim covers, whether it is true there.
+    value : float
+        The first measurement that `text` quotes.
+    text : str
+
+    Examples
+    --------
+    >>> from rfimlib import paper
+    >>> paper.Finding([True, False], 1, "It holds in 1 case of 2.").verdict
+    'only in part'
+    """
+
     cases: ArrayLike
-    """For each case that the claim covers, whether it is true there."""
     value: float
-    """The first measurement that `text` quotes."""
     text: str
 
     @property
     def verdict(self) -> str:
+        """Whether the claim "holds", holds "only in part" or "does not hold"."""
         if np.all(self.cases):
             return "holds"
         return "only in part" if np.any(self.cases) else "does not hold"
@@ -68,7 +86,7 @@ class Evidence:
         n_systems: int = 100,
         max_periods: int = LONG,
         updating: str = "synchronous",
-    ) -> "xarray.Dataset":
+    ) -> xarray.Dataset:
         """One market (j, δ), by start and system."""
         return sweep(
             *market,
@@ -95,6 +113,21 @@ Check = Callable[[Evidence], Finding]
 
 @dataclass(frozen=True)
 class Claim:
+    """Something that the paper says.
+
+    Attributes
+    ----------
+    section, text : str
+    check : callable
+        Decides it from our own runs.
+
+    Examples
+    --------
+    >>> from rfimlib import paper
+    >>> len(paper.CLAIMS), paper.CLAIMS[-1].section
+    (36, '6')
+    """
+
     section: str
     text: str
     check: Check

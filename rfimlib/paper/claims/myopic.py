@@ -2,12 +2,12 @@
 
 import numpy as np
 
+from rfimlib._base.checks import Flags
 from rfimlib.learning.prediction import predict_curve
 from rfimlib.learning.rules import preset
 from rfimlib.paper.claims import evidence as ev
 from rfimlib.paper.claims.evidence import Evidence, Finding, alike, claim, on_lines
 from rfimlib.paper.settings import DELTAS, STRONG, TIPPING_DELTA, WEAK
-from rfimlib.tastes.roots import Flags
 from rfimlib.theory.boundaries import phase_boundaries
 
 

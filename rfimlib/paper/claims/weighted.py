@@ -4,12 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from rfimlib._base.checks import Floats
+from rfimlib._base.checks import Flags, Floats
 from rfimlib.paper.claims import evidence as ev
 from rfimlib.paper.claims.evidence import Evidence, Finding, alike, claim, exceeds, on_lines
 from rfimlib.paper.claims.myopic import coexisting
 from rfimlib.paper.settings import DELTAS, STRONG, WEAK
-from rfimlib.tastes.roots import Flags
 from rfimlib.theory.boundaries import phase_boundaries
 
 _WEIGHTS = (0.2, 0.5, 0.8)
