@@ -119,8 +119,8 @@ class OwnRule(Kind):
     def facts(self) -> Facts:
         return Facts(intensity=self.intensity)
 
-    def learn(self, attractions: Floats, seen: Seen) -> None:
-        """Replace the attractions by the rule's answer, once that is checked."""
+    def learn(self, attractions: Floats, seen: Seen) -> Floats:
+        """The rule's answer, once it is checked."""
         answer = self.update(attractions.copy(), seen, **self.parameters)
         new = np.asarray(answer)
         if new.shape != attractions.shape or new.dtype.kind not in "fiu":
@@ -135,4 +135,4 @@ class OwnRule(Kind):
                 f"{self.name} must return finite attractions, but gave agent {seen.agents[first]} "
                 f"{new[first]} in period {seen.period}"
             )
-        attractions[:] = new
+        return new

@@ -69,6 +69,8 @@ class Playing:
         def learn(period: int) -> None:
             buyers, delta = sum(work.buyers[period].tolist()), deltas[min(period, len(deltas) - 1)]
             eta = buyers / n if count_self else (buyers - buys) / (n - 1)
-            rule.learn(attractions, Seen(period, buys.copy(), surplus.copy(), eta, delta, *lasting))
+            seen = Seen(period, buys.copy(), surplus.copy(), eta, delta, *lasting)
+            # Held for a period, or malloc hands large arrays back to the system and faults them in.
+            attractions[:] = self._latest = rule.learn(attractions, seen)
 
         return learn if len(tastes) else lambda period: None

@@ -8,7 +8,7 @@ surplus ≥ 0 and agent k + 1 has not, which is for
 
 from bisect import bisect_left
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from typing import cast
 from weakref import WeakValueDictionary
 
@@ -28,8 +28,9 @@ _OWNERS: "WeakValueDictionary[int, Population]" = WeakValueDictionary()
 
 def surplus(x: Floats, j: float, delta: float | Floats, eta: Floats) -> Floats:
     """Eq. 5, with 0 at a tie."""
-    worth = x + (delta + j * eta)
-    return np.where(abs(worth) <= tie_width(np.abs(delta) + j, x), 0.0, worth)
+    worth = np.asarray(x + (delta + j * eta))
+    worth[abs(worth) <= tie_width(np.abs(delta) + j, x)] = 0
+    return worth
 
 
 def tie_margin(x: Floats, j: float) -> Floats:
@@ -135,15 +136,19 @@ class Population(Tastes):
         if not (counted := n - (not count_self)):
             raise ValueError("tastes must hold at least 2 agents when count_self is False, got 1")
 
+        @cache
         def buys(more: int) -> Flags:
             """By rank, each agent's choice if it counts the keener ones and so many more."""
-            seen = np.arange(more, n + more).clip(0, counted)
-            return surplus(self.ranked, j, delta, seen / counted) >= 0
+            seen = np.arange(more, n + more, dtype=float).clip(0, counted) / counted
+            return surplus(self.ranked, j, delta, seen) >= 0
 
         def at_rest(stays: Flags, joins: Flags) -> Flags:
             return np.asarray(np.append(True, stays) & np.append(~joins, True))
 
-        holds, returns = at_rest(buys(count_self), buys(0)), at_rest(buys(count_self - 1), buys(1))
+        holds, returns = (
+            at_rest(buys(int(count_self)), buys(0)),
+            at_rest(buys(count_self - 1), buys(1)),
+        )
         pairs = zip(self.shares[holds].tolist(), returns[holds].tolist(), strict=True)
         return [(eta, stable, False) for eta, stable in pairs]
 

@@ -92,6 +92,7 @@ def test_links_questions_and_downloads_work_on_a_phone(name, server, page):
         expect(question.locator(".rf-reply")).to_contain_text(re.compile(r"\w+ \w+"))
 
     for panel in page.locator(".rf-panel").all():
+        page.wait_for_timeout(110)  # Chromium drops any download past ten in a second
         with page.expect_download() as download:
             panel.get_by_role("button", name="Download CSV").click()
         header, *rows = csv.reader(download.value.path().read_text("utf-8").splitlines())

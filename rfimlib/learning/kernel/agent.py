@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rfimlib._base.ties import tie_width
-from rfimlib.learning.kernel.compiling import inlined
+from rfimlib.learning.kernel.compiling import fused, inlined
 from rfimlib.learning.kernel.records import GIVEN, OPTIMISTIC, PESSIMISTIC, RANDOM, Record
 
 TINY = 1e-280
@@ -24,7 +24,7 @@ _tie = inlined(tie_width)
 
 _LOG_2, _LOG_2_REST = 6.93147180369123816490e-01, 1.90821492927058770002e-10
 _ROUNDER = 1.5 * 2.0**52
-_TAYLOR = tuple(1 / math.factorial(k) for k in range(12, -1, -1))
+_TAYLOR = tuple((1 / math.factorial(k), 1 / math.factorial(k + 1)) for k in range(12, -1, -2))
 
 CHOOSE, MEET, QUEUE = range(3)
 """What a random number is for."""
@@ -145,15 +145,15 @@ def uniform(key: np.uint64, period: int, purpose: int, agent: int) -> float:
     return float(np.int64((z ^ (z >> np.uint64(31))) >> np.uint64(11))) * 2.0**-53
 
 
-@inlined
+@fused
 def exp(t: float) -> float:
     """exp(t) = 2ᵏ·exp(r), to a few roundings. A call to the C library would stop vectorising."""
     t = min(max(t, -700.0), 700.0)
     shifted = t * (1 / math.log(2)) + _ROUNDER  # k is now in the lowest bits
     k = shifted - _ROUNDER
-    r, series = t - k * _LOG_2 - k * _LOG_2_REST, 0.0
-    for coefficient in _TAYLOR:
-        series = series * r + coefficient
+    r, series = t - k * _LOG_2 - k * _LOG_2_REST, _TAYLOR[0][0]
+    for even, odd in _TAYLOR[1:]:  # in pairs, which halves the chain of steps that wait on another
+        series = series * (r * r) + (even + odd * r)
     power = np.int64((np.float64(shifted).view(np.int64) + 1023) << 52)
     return series * float(power.view(np.float64))
 

@@ -23,7 +23,12 @@ _PIECE = {**_OPTIONS, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 
 def inlined(function: F) -> F:
     """A piece of the kernel, compiled into its callers."""
-    return cast(F, numba.njit(function, forceinline=True, **_PIECE))
+    return cast(F, numba.njit(function, forceinline=True, fastmath=False, **_PIECE))
+
+
+def fused(function: F) -> F:
+    """A piece that may fuse a product and a sum, so that its last digit is the processor's."""
+    return cast(F, numba.njit(function, forceinline=True, fastmath={"contract", "nnan"}, **_PIECE))
 
 
 @intrinsic  # type: ignore[untyped-decorator]
