@@ -70,12 +70,14 @@ def _entry(name, value):
 
 def page(module):
     offered = public(module)
+    slugs = [name.lower() for name in offered]
+    anchors = [slug + "-1" * (slug in slugs[:k]) for k, slug in enumerate(slugs)]
     return (
         "\n\n".join(
             [
                 f"<!-- Made from the docstrings by `make reference`. -->\n\n# `{module}`",
                 inspect.getdoc(importlib.import_module(module)),
-                " · ".join(f"[{name}](#{name.lower()})" for name in offered),
+                " · ".join(f"[{name}](#{to})" for name, to in zip(offered, anchors, strict=True)),
                 *(block for name, value in offered.items() for block in _entry(name, value)),
             ]
         )

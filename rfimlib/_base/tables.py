@@ -36,7 +36,7 @@ class Results(tuple[T, ...]):
     """A tuple of results."""
 
     def to_dataframe(self) -> pandas.DataFrame:
-        """Their tables, one beneath the other. The index tells which result a row is from."""
+        """Their tables, one beneath the other."""
         import pandas
 
-        return pandas.concat(dict(enumerate(each.to_dataframe() for each in self))).droplevel(1)
+        return pandas.concat([each.to_dataframe() for each in self], ignore_index=True)

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,11 +14,11 @@ from rfimlib._base import checks
 from rfimlib._base.checks import Floats
 from rfimlib._base.limits import MAX_PERIODS
 from rfimlib._base.streams import Rng
-from rfimlib.imitation.arithmetic import Number, read_pair
+from rfimlib.imitation.arithmetic import Number, distribution, read_pair
 from rfimlib.imitation.bandits import Bandit, TwoPopulationGame
 from rfimlib.imitation.criteria import read_state
 from rfimlib.imitation.games import SymmetricGame
-from rfimlib.imitation.limits import MAX_RECORD, within
+from rfimlib.imitation.limits import MAX_PLAYERS, MAX_RECORD, within
 from rfimlib.imitation.moves import Rule
 from rfimlib.imitation.revision import Amounts, Revision, Step, iterate, mean_flow, sampled
 from rfimlib.imitation.states import Action, Actions, State, StateLike
@@ -162,7 +163,7 @@ def replicator(
     rule : Rule
         In a bandit, any rule. In a symmetric game, one of the library's that draw role models.
     start : sequence or mapping
-        A state of any size, which gives the shares.
+        A state of any size, which gives the shares, or the shares themselves, to seven places.
     periods : int
         The number of updates.
     mistakes : number
@@ -180,7 +181,7 @@ def replicator(
     array([0.5   , 0.75  , 0.9375])
     """
     # Only the shares matter, so the start need not have as many players as the game.
-    state = read_state(game, start, "start", any_size=True)
+    state = read_state(game, _as_counts(start), "start", any_size=True)
     revision = Revision(rule, mistakes, mean_flow)
     _check_length(periods, [game.actions])
     step = revision.in_bandit(game) if isinstance(game, Bandit) else revision.in_limit(game)
@@ -266,6 +267,16 @@ def replicator_two_populations(
     """
     states = _read_both(game, start, periods)
     return _paths(Revision(rule, mistakes, mean_flow).between(game), game.actions, states, periods)
+
+
+def _as_counts(start: Any) -> Any:
+    """Shares that sum to 1 as the counts of the largest population, and anything else as it is."""
+    shares = dict(start.items()) if hasattr(start, "items") else {}
+    if not all(isinstance(p, float | Fraction) for p in shares.values()) or not shares:
+        return start
+    edges = np.rint(np.cumsum([*map(float, distribution("start", shares).values())]) * MAX_PLAYERS)
+    used = (action for action, share in shares.items() if share > 0)
+    return dict(zip(used, np.diff(edges, prepend=0).astype(int).tolist(), strict=True))
 
 
 def _check_length(periods: int, sides: Sequence[Actions]) -> None:

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Mapping, Sized
+from dataclasses import asdict
+from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -11,9 +13,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rfimlib._base import checks
+from rfimlib._base.checks import Floats
 from rfimlib._base.limits import MAX_POINTS
+from rfimlib.learning.kernel.records import STARTS
+from rfimlib.learning.plan import Timing, checked_start
+from rfimlib.learning.rules import Learning, Mixture, Rule, as_mixture
+from rfimlib.tastes import Tastes, crowd_size
 
 Checks = Mapping[str, Callable[[Any], object]]
+_LEARNING = asdict(Learning())
 
 
 class Axes:
@@ -77,6 +85,74 @@ def columns_of(points: Any) -> dict[str, Any]:
     if not columns:
         raise ValueError("points must set at least one argument")
     return columns
+
+
+def given_start(start: Any) -> Floats | None:
+    """The attractions, if `start` is a sequence of numbers."""
+    if isinstance(start, Sized) and np.iterable(start):
+        first = next(iter(start), "")
+        if np.asarray(first).dtype.kind != "U":
+            return np.asarray(checked_start(start))
+    return None
+
+
+def with_defaults(
+    stated: dict[str, Any], columns: dict[str, Any], rule: object, timing: Timing, given: object
+) -> dict[str, Any]:
+    """The arguments that are coordinates of the grid, in its order, once they agree."""
+    for name in columns:
+        if stated[checks.one_of("a column of points", name, stated)] is not None:
+            raise ValueError(f"give {name} in points or by itself, not both")
+    known = {name: value for name, value in stated.items() if value is not None} | columns
+    if rule is not None and (learning := [name for name in _LEARNING if name in known]):
+        raise ValueError(f"give rule or {', '.join(learning)}, not both")
+    if "rule" in columns and not isinstance(rule, Mapping):
+        raise ValueError("rule must be a dict of rules, whose labels the column of points holds")
+    if "initial_share" in known and "start" in known:
+        raise ValueError("give start or initial_share, not both")
+    defaults = {"j": None, "delta": timing.deltas[0] if len(timing.deltas) else None}
+    defaults |= {"n_agents": None} | (_LEARNING if rule is None else {})
+    values = defaults | ({} if "initial_share" in known else {"start": "random"}) | known
+    if given is not None:
+        del values["start"]
+    return {name: values[name] for name in stated if name in values}
+
+
+def checks_for(crowd: Tastes, given: Floats | None, rules: Mapping[Any, Rule]) -> Checks:
+    def learning(name: str, value: Any) -> object:
+        return getattr(Learning(**{name: value}), name)
+
+    def label(value: Any) -> object:
+        if all(isinstance(each, str) for each in rules):
+            return checks.one_of("a label in rule", value, rules)
+        if (number := checks.number("a label in rule", value)) not in rules:
+            raise ValueError(f"a label in rule must be one of {list(rules)}, got {number}")
+        return number
+
+    return {
+        "j": partial(checks.number, "j", low=0),
+        "delta": partial(checks.number, "delta"),
+        **{name: partial(learning, name) for name in _LEARNING},
+        "rule": label,
+        "n_agents": lambda n: crowd_size(n, crowd, "random" if given is None else given),
+        "start": lambda start: checks.one_of("start", start, STARTS),
+        "initial_share": partial(checks.number, "initial_share", low=0, high=1),
+        "committed": partial(checks.number, "committed", low=0, high=1),
+    }
+
+
+def rules_over(
+    axes: Axes, rules: Mapping[Any, Rule], mixtures: list[Mixture]
+) -> tuple[list[Mixture], NDArray[Any]]:
+    """The distinct rules, and each point's place among them, ready to broadcast."""
+    if "rule" in axes.coordinates:
+        places = {label: place for place, label in enumerate(rules)}
+        return mixtures, np.vectorize(places.get)(axes.shaped("rule"))
+    if rules:
+        return mixtures, np.zeros((), int)
+    fields = np.broadcast_arrays(*map(axes.shaped, _LEARNING))
+    learners = map(Learning, *(field.ravel().tolist() for field in fields))
+    return list(map(as_mixture, learners)), np.arange(fields[0].size).reshape(fields[0].shape)
 
 
 def _is_sequence(values: Any) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import inspect
 import math
 import pickle
@@ -78,7 +79,7 @@ class OwnRule(Kind):
     intensity : float
         β. If it is finite, an agent buys with probability 1/(1 + exp(−β·a)).
     **parameters
-        Passed on to `update`.
+        Passed on to `update`. Each run gets its own copy of an array.
 
     Examples
     --------
@@ -96,7 +97,10 @@ class OwnRule(Kind):
         self.intensity = checks.number("intensity", intensity, 0, math.inf)
         self.name = str(getattr(update, "__name__", type(update).__name__))
         try:
-            inspect.signature(update).bind("attractions", "seen", **parameters)
+            signature = inspect.signature(update)
+            if "intensity" in signature.parameters:
+                raise TypeError("its `intensity` needs another name, as OwnRule keeps that one")
+            signature.bind("attractions", "seen", **parameters)
         except (TypeError, ValueError) as error:
             call = ", ".join(["attractions", "seen", *parameters])
             raise TypeError(f"update must be a function that takes ({call}): {error}") from None
@@ -119,10 +123,27 @@ class OwnRule(Kind):
     def facts(self) -> Facts:
         return Facts(intensity=self.intensity)
 
-    def learn(self, attractions: Floats, seen: Seen) -> Floats:
-        """The rule's answer, once it is checked."""
-        answer = self.update(attractions.copy(), seen, **self.parameters)
-        new = np.asarray(answer)
+    def learner(self) -> Callable[[Floats, Seen], Floats]:
+        """`update` for the length of one run, with its answers checked."""
+        given = self.parameters.items()
+        own = {name: copy.copy(v) if hasattr(v, "__array__") else v for name, v in given}
+
+        def learn(attractions: Floats, seen: Seen) -> Floats:
+            return self._checked(self.update(attractions.copy(), seen, **own), attractions, seen)
+
+        return learn
+
+    def _checked(self, answer: Any, attractions: Floats, seen: Seen) -> Floats:
+        new: Floats = answer
+        if type(answer) is not np.ndarray:
+            try:
+                new = (
+                    np.where(answer.mask, np.nan, answer)
+                    if np.ma.isMA(answer)
+                    else np.asarray(answer)
+                )
+            except ValueError:  # such as a pair of unlike things
+                new = np.array(None)
         if new.shape != attractions.shape or new.dtype.kind not in "fiu":
             got = f"{new.dtype} of shape {new.shape}" if new.ndim else checks.shown(answer)
             raise ValueError(

@@ -150,7 +150,6 @@ class Plan:
             payoffs=np.zeros(n if payoffs else 0),
             welfare=np.empty(periods if payoffs else 0),
             lanes=np.empty(min(n, 64) if payoffs else 0),
-            surplus=np.empty(n if self.own_rules else 0),
             bought=np.empty(n if imitation else 0, np.bool_),
             queue=np.empty(n if self.points["asynchronous"][0] else 0, np.uint32),
             stop=NEVER,

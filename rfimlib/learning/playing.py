@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from rfimlib._base.checks import Floats, Ints
+from rfimlib._base.checks import Ints
 from rfimlib._base.streams import Purpose, Stream
 from rfimlib.learning.kernel import loop
 from rfimlib.learning.kernel.records import OUTCOME, OWN, Systems, Workspace
@@ -52,25 +52,24 @@ class Playing:
     def _learner(self, g: int) -> Callable[[int], None]:
         """What updates the attractions of an own rule's group, after a period."""
         plan, work, n = self.plan, self.work, self.plan.n_agents
-        point, group = plan.points[0], plan.groups[0, g]
-        places, rule = slice(group["first"], group["end"]), plan.own_rules[group["own"]]
-        attractions, buys, surplus = (
-            work.attractions[places],
-            work.buys[places],
-            work.surplus[places],
-        )
-        tastes: Floats = self.drawn.tastes[0, places].view()
-        agents = np.arange(n)[places] if self.agents is None else self.agents[places].view()
+        points, group = plan.points, plan.groups[0, g : g + 1]
+        places, rule = slice(group["first"][0], group["end"][0]), plan.own_rules[group["own"][0]]
+        attractions, buys = work.attractions[places], work.buys[places]
+        x, tastes = self.drawn.tastes[0, places], self.drawn.tastes[0, places]
+        agents = np.arange(n)[places] if self.agents is None else self.agents[places]
         tastes.flags.writeable = agents.flags.writeable = False
-        rng = Stream(plan.seed, Purpose.OWN_RULE).generator(self.system, g)
-        lasting = float(point["j"]), tastes, agents, rng, dict[object, object]()
-        deltas, count_self = plan.schedule.tolist() or [float(point["delta"])], point["count_self"]
+        update, rng = rule.learner(), Stream(plan.seed, Purpose.OWN_RULE).generator(self.system, g)
+        lasting = points["j"].item(), tastes, agents, rng, dict[object, object]()
+        deltas = plan.schedule.tolist() or points["delta"].tolist()
+        count_self = points["count_self"].item()
 
         def learn(period: int) -> None:
             buyers, delta = sum(work.buyers[period].tolist()), deltas[min(period, len(deltas) - 1)]
-            eta = buyers / n if count_self else (buyers - buys) / (n - 1)
-            seen = Seen(period, buys.copy(), surplus.copy(), eta, delta, *lasting)
+            eta, surplus = buyers / n if count_self else (buyers - buys) / (n - 1), np.empty(len(x))
+            # The group's record is a myopic learner's, whose target is the surplus.
+            loop.targets(points, group, delta, buyers, n, x, buys, surplus)
+            seen = Seen(period, buys.copy(), surplus, eta, delta, *lasting)
             # Held for a period, or malloc hands large arrays back to the system and faults them in.
-            attractions[:] = self._latest = rule.learn(attractions, seen)
+            attractions[:] = self._latest = update(attractions, seen)
 
-        return learn if len(tastes) else lambda period: None
+        return learn if len(x) else lambda period: None

@@ -77,11 +77,13 @@ def arguments(grid: "xarray.Dataset", tastes: TastesLike | None, rule: Any) -> d
     """The arguments of a `sweep` call that covers the points and systems which a grid holds."""
     found = getattr(grid, "attrs", {}).get("rfimlib_format")
     if found is None:
-        raise TypeError(f"grid must be a Dataset made by sweep, got {checks.shown(grid)}")
+        raise TypeError(f"grid must be a Dataset made by sweep, got this {type(grid).__name__}")
     if found not in range(1, FORMAT + 1):
         raise ValueError(f"grid has format {found}, and this rfimlib reads {FORMAT}: upgrade it")
     inputs: dict[str, Any] = json.loads(grid.attrs["inputs"])
     inputs["rng"] = int(grid.attrs["rng"])
+    if rule is not None and '"kind": "OwnRule"' not in grid.attrs["inputs"]:
+        raise ValueError("rule must be left out: the grid has no OwnRule, and rebuilds its own")
     arrays, lengths = grid.variables if found == 1 else grid.attrs, inputs.pop("lengths")
     for name, length in lengths.items():
         inputs[_ARRAYS[name]] = np.atleast_1d(arrays.get(name, []))
@@ -122,9 +124,8 @@ def arguments(grid: "xarray.Dataset", tastes: TastesLike | None, rule: Any) -> d
 def _coordinate(grid: "xarray.Dataset", name: str) -> Any:
     allowed = [(), (name,), *[("point",)] * (name != "system")]
     if name not in grid.variables or grid[name].dims not in allowed:
-        raise ValueError(
-            f"grid has lost its {name}, or is not a grid over it: pass a sweep or a slice of one"
-        )
+        now = f"has its {name} along {grid[name].dims}" if name in grid else f"has lost its {name}"
+        raise ValueError(f"grid {now}, and so is not a grid over it: pass a sweep or a slice")
     return grid[name].to_numpy().tolist()
 
 

@@ -216,8 +216,8 @@ def as_mixture(rule: object) -> Mixture:
         _refuse_additions(rule)
         return rule
     raise TypeError(
-        "rule must be a Learning, an Imitation, a Mixture, or a function wrapped in OwnRule, "
-        f"got {checks.shown(rule)}"
+        "rule must be a Learning, an Imitation, a Mixture, or a function wrapped in OwnRule "
+        f"(or, in sweep, a dict of these), got {checks.shown(rule)}"
     )
 
 

@@ -3,34 +3,37 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sized
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import Executor
 from contextlib import contextmanager
-from dataclasses import asdict
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from rfimlib._base import checks
-from rfimlib._base.checks import Floats
 from rfimlib._base.limits import MAX_HISTORY, MAX_RUNS
 from rfimlib._base.streams import Rng, seed_from
 from rfimlib.learning import provenance
-from rfimlib.learning.axes import Axes, Checks, columns_of
-from rfimlib.learning.kernel.records import STARTS
-from rfimlib.learning.own_rule import OwnRule
-from rfimlib.learning.plan import Plan, Settings, Timing, checked_start, make_plan
-from rfimlib.learning.rules import Learning, Mixture, Rule, as_mixture
+from rfimlib.learning.axes import (
+    Axes,
+    checks_for,
+    columns_of,
+    given_start,
+    rules_over,
+    with_defaults,
+)
+from rfimlib.learning.batches import Batch
+from rfimlib.learning.plan import Settings, Timing
+from rfimlib.learning.rules import Rule, as_mixture
 from rfimlib.learning.workers import Extras, Results, play_all
-from rfimlib.tastes import Tastes, TastesLike, as_tastes, crowd_size
+from rfimlib.tastes import TastesLike, as_tastes
 
 if TYPE_CHECKING:
     import xarray
 
 _SECONDS_BEFORE_PROGRESS = 0.6
-_LEARNING = asdict(Learning())
 
 
 def sweep(
@@ -85,7 +88,7 @@ def sweep(
     welfare : bool
         Add the variables `welfare` and `welfare_loss`.
     by_period : bool
-        Add `eta_by_period`, which is η(t). It needs `periods`.
+        Add η(t) as `eta_by_period`, and a schedule as `delta_by_period`. It needs `periods`.
     executor : concurrent.futures.Executor, optional
         Any whose workers have rfimlib, such as a Dask client's `get_executor()`.
     progress : bool
@@ -108,7 +111,7 @@ def sweep(
     Frozen({'point': 2, 'system': 100, 'period': 10})
     """
     timing = Timing(periods, max_periods, schedule, updating, count_self)
-    crowd, given, columns = as_tastes(tastes), _given_start(start), columns_of(points)
+    crowd, given, columns = as_tastes(tastes), given_start(start), columns_of(points)
     if given is not None and n_agents is None and crowd.values is None:
         raise ValueError(
             f"start holds {len(given):,} numbers, which would be each agent's attraction and not "
@@ -128,7 +131,7 @@ def sweep(
         "initial_share": initial_share,
         "committed": committed,
     }
-    axes = Axes(_with_defaults(stated, columns, rule, timing, given), columns)
+    axes = Axes(with_defaults(stated, columns, rule, timing, given), columns)
     n_systems = checks.whole("n_systems", n_systems, 1, MAX_RUNS)
     rules = rule if isinstance(rule, Mapping) else {} if rule is None else {"": rule}
     mixtures = [as_mixture(each) for each in rules.values()]
@@ -143,149 +146,25 @@ def sweep(
             "executor must be a concurrent.futures.Executor, such as a Dask client's "
             f"get_executor(), got {checks.shown(executor)}"
         )
-    axes.check(_checks(crowd, given, rules))
+    axes.check(checks_for(crowd, given, rules))
 
-    seed, (mixtures, which) = seed_from(rng), _rules(axes, rules, mixtures)
+    seed, (mixtures, which) = seed_from(rng), rules_over(axes, rules, mixtures)
     names = {*axes.coordinates} & {*Settings._fields} - {"rule"}
     at = Settings(**{name: axes.flat(axes.shaped(name)) for name in names}, rule=axes.flat(which))
     sizes = axes.flat(axes.shaped("n_agents"))
-    plans = _plans(at, sizes, axes.size, mixtures, crowd, timing, seed, given)
+    batch = Batch(axes.size, at, sizes, mixtures, crowd, timing, seed, given)
+    play = partial(play_all, n_systems=n_systems, extras=extras, executor=executor)
     with _progress_bar(runs, checks.flag("progress", progress)) as report:
-        parts = [
-            (rows, play_all(plan, n_systems, extras, executor, report)) for rows, plan in plans
-        ]
-    results = _joined(parts, axes.size, width)
+        results = batch.play(partial(play, report=report))
     if welfare:
-        final = timing.deltas[-1] if timing.schedule is not None else at.delta
-        markets = np.broadcast_arrays(np.empty(axes.size), at.j, final, at.committed, sizes)[1:]
-        (js, deltas, shares, ns), back = np.unique(markets, axis=1, return_inverse=True)
-        best, freely = (
-            Settings(js, deltas, "optimistic", None, shares),
-            Timing(count_self=count_self),
-        )
-        plans = _plans(best, ns, len(js), [as_mixture(Learning())], crowd, freely, seed, None)
-        parts = [(rows, play_all(plan, n_systems, Extras(True), executor)) for rows, plan in plans]
-        results["welfare_loss"] = _joined(parts, len(js), 1)["welfare"][back] - results["welfare"]
+        most = batch.best_welfare(partial(play, extras=Extras(welfare=True)))
+        results["welfare_loss"] = most - results["welfare"]
 
     grid = _dataset(results, axes, n_systems)
+    if by_period and schedule is not None:
+        grid.coords["delta_by_period"] = "period", timing.deltas.take(grid["period"], mode="clip")
     grid.attrs = provenance.record(rule, tastes, given, timing, seed, extras)
     return grid
-
-
-def _given_start(start: Any) -> Floats | None:
-    """The attractions, if `start` is a sequence of numbers."""
-    if isinstance(start, Sized) and np.iterable(start):
-        first = next(iter(start), "")
-        if np.asarray(first).dtype.kind != "U":
-            return np.asarray(checked_start(start))
-    return None
-
-
-def _with_defaults(
-    stated: dict[str, Any], columns: dict[str, Any], rule: object, timing: Timing, given: object
-) -> dict[str, Any]:
-    """The arguments that are coordinates of the grid, in its order, once they agree."""
-    for name in columns:
-        if stated[checks.one_of("a column of points", name, stated)] is not None:
-            raise ValueError(f"give {name} in points or by itself, not both")
-    known = {name: value for name, value in stated.items() if value is not None} | columns
-    if rule is not None and (learning := [name for name in _LEARNING if name in known]):
-        raise ValueError(f"give rule or {', '.join(learning)}, not both")
-    if "rule" in columns and not isinstance(rule, Mapping):
-        raise ValueError("rule must be a dict of rules, whose labels the column of points holds")
-    if "initial_share" in known and "start" in known:
-        raise ValueError("give start or initial_share, not both")
-    defaults = {"j": None, "delta": timing.deltas[0] if len(timing.deltas) else None}
-    defaults |= {"n_agents": None} | (_LEARNING if rule is None else {})
-    values = defaults | ({} if "initial_share" in known else {"start": "random"}) | known
-    if given is not None:
-        del values["start"]
-    return {name: values[name] for name in stated if name in values}
-
-
-def _checks(crowd: Tastes, given: Floats | None, rules: Mapping[Any, Rule]) -> Checks:
-    def learning(name: str, value: Any) -> object:
-        return getattr(Learning(**{name: value}), name)
-
-    def label(value: Any) -> object:
-        if all(isinstance(each, str) for each in rules):
-            return checks.one_of("a label in rule", value, rules)
-        if (number := checks.number("a label in rule", value)) not in rules:
-            raise ValueError(f"a label in rule must be one of {list(rules)}, got {number}")
-        return number
-
-    return {
-        "j": partial(checks.number, "j", low=0),
-        "delta": partial(checks.number, "delta"),
-        **{name: partial(learning, name) for name in _LEARNING},
-        "rule": label,
-        "n_agents": lambda n: crowd_size(n, crowd, "random" if given is None else given),
-        "start": lambda start: checks.one_of("start", start, STARTS),
-        "initial_share": partial(checks.number, "initial_share", low=0, high=1),
-        "committed": partial(checks.number, "committed", low=0, high=1),
-    }
-
-
-def _rules(
-    axes: Axes, rules: Mapping[Any, Rule], mixtures: list[Mixture]
-) -> tuple[list[Mixture], NDArray[Any]]:
-    """The distinct rules, and each point's place among them, ready to broadcast."""
-    if "rule" in axes.coordinates:
-        places = {label: place for place, label in enumerate(rules)}
-        return mixtures, np.vectorize(places.get)(axes.shaped("rule"))
-    if rules:
-        return mixtures, np.zeros((), int)
-    fields = np.broadcast_arrays(*map(axes.shaped, _LEARNING))
-    learners = map(Learning, *(field.ravel().tolist() for field in fields))
-    return list(map(as_mixture, learners)), np.arange(fields[0].size).reshape(fields[0].shape)
-
-
-def _plans(
-    at: Settings,
-    sizes: NDArray[Any],
-    n_points: int,
-    mixtures: list[Mixture],
-    crowd: Tastes,
-    timing: Timing,
-    seed: int,
-    given: Floats | None,
-) -> list[tuple[Any, Plan]]:
-    """Some rows of the points, and their plan, for each kind of crowd.
-
-    Mixtures and committed agents shuffle a crowd, which would change a single rule's noise, and
-    own rules would slow the rest down.
-    """
-    mixed = np.take([len(mixture.rules) > 1 for mixture in mixtures], at.rule)
-    own = np.take([any(isinstance(r, OwnRule) for r in m.rules) for m in mixtures], at.rule)
-    kinds = 8 * sizes.astype(int) + 4 * mixed + 2 * own + (np.rint(at.committed * sizes) > 0)
-    plans = []
-    for kind in np.unique(kinds).tolist():
-        rows = np.flatnonzero(np.broadcast_to(kinds == kind, n_points))
-        some = Settings(*(value[rows] if np.ndim(value) else value for value in at))
-        used, which = np.unique(some.rule, return_inverse=True)
-        some = some._replace(rule=np.broadcast_to(which, len(rows)))
-        wanted = [mixtures[place] for place in used]
-        plans.append((rows, make_plan(some, wanted, crowd, kind // 8, timing, seed, given)))
-    return plans
-
-
-def _joined(parts: list[tuple[Any, Results]], n_points: int, width: int) -> Results:
-    """The plans' results in the order of the points, with a column for each of `width` rules."""
-    results: Results = {}
-    for rows, part in parts:
-        by_group = part.pop("group_eta", part["eta"][..., None])
-        if width > 1:
-            columns = results.setdefault(
-                "group_eta", np.full((n_points, by_group.shape[1], width), np.nan)
-            )
-            columns[rows, :, : by_group.shape[2]] = by_group
-        for name, values in part.items():
-            if len(parts) == 1:
-                results[name] = values
-            else:
-                shape = n_points, *values.shape[1:]
-                results.setdefault(name, np.empty(shape, values.dtype))[rows] = values
-    return dict(sorted(results.items(), key=lambda pair: pair[0] == "group_eta"))
 
 
 def _dataset(results: Results, axes: Axes, n_systems: int) -> xarray.Dataset:

@@ -49,6 +49,7 @@ def read_willingness_to_pay(
     [12.5, 8.0]
     """
     table = Table(choose_sheet(sheets_of(source, encoding), sheet), decimal, column)
+    leave_out = leave_out if isinstance(leave_out, Iterable) else [leave_out]
     survey = read_answers(table, table.choose(column), decimal, leave_out)
     if survey.unreadable:
         raise ValueError(

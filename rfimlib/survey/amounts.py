@@ -66,10 +66,8 @@ def readings(cell: Cell) -> dict[str, Number]:
     """What a cell is worth under each decimal mark that makes it a number."""
     if isinstance(cell, Number):
         return dict.fromkeys(MARKS, cell) if abs(cell.value) <= LARGEST else {}
-    if not 0 < len(cell) <= _LONGEST:
-        return {}
-    text = cell.translate(_TYPOGRAPHY).casefold()
-    if text[0] + text[-1] == "()":  # An accountant's minus sign.
+    text = cell.translate(_TYPOGRAPHY).casefold() if len(cell) <= _LONGEST else ""
+    if text[:1] + text[-1:] == "()":  # An accountant's minus sign.
         text = "-" + text[1:-1]
     parts = _AMOUNT.fullmatch(text)
     if not parts or (parts["sign"] and parts["late_sign"]) or (parts["before"] and parts["after"]):

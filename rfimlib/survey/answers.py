@@ -66,10 +66,10 @@ def read_answers(table: Table, column: int, mark: str | None, leave_out: Iterabl
 
 
 def _far(values: Floats) -> list[int]:
-    """From the middle half outwards, the places of all beyond a gap of twice the range so far."""
-    (low, high), count = np.quantile(values, [0.25, 0.75]), 0
+    """From the middle third outwards, the places of all beyond a gap of twice the range so far."""
+    (low, high), count = np.sort(values)[[len(values) // 3, -1 - len(values) // 3]], 0
     while len(values) >= 5 and values.any():
-        reach = 2 * (high - low or np.median(abs(values[values != 0])))
+        reach = max(2 * (high - low), np.median(abs(values[values != 0])))
         near = values[(low - reach <= values) & (values <= high + reach)]
         if len(near) == count:
             return list(np.flatnonzero((values < low) | (values > high)))
@@ -109,16 +109,14 @@ def _is_shifted(row: Sequence[Cell], model: Sequence[Cell], column: int) -> bool
     """In text, a lost or stray delimiter moves another cell into the column."""
     width = max(filled(model)[-1], column if column < len(model) else 0) + 1
     if len(row) <= width:
-        return len(row) < width and column < len(row)
+        return column < len(row) < width
     split = row[column + 1] and readings(f"{row[column]},{row[column + 1]}")
     return any(row[width:]) or bool(split)
 
 
 def _values(rows: Sequence[int], cells: list[Cell], mark: str | None) -> Floats:
     """Each cell's amount, or NaN. A column has one decimal mark and one currency."""
-    known: dict[Cell, float] = {}
-    unsure: dict[Cell, tuple[float, float]] = {}
-    witnesses: dict[str, Cell] = {}
+    known, unsure, witnesses = dict[Cell, float](), {}, dict[str, Cell]()
     currencies, priced = CURRENCIES, ""
 
     def place(cell: Cell) -> str:

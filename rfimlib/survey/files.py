@@ -19,9 +19,9 @@ Source = str | os.PathLike[str] | BinaryIO
 
 MAX_BYTES, MAX_UNZIPPED_BYTES = 10_000_000, 50_000_000
 TOO_LARGE = "the file {}, which is the limit. Copy the answers to a new file."
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _DELIMITERS = "\t;|,"  # The comma is last, since it also occurs within numbers.
 _ONE_COLUMN = "\x1f"  # A delimiter that nobody types.
+_TEXT_FILE = re.compile(r"(?!__MACOSX).*\.(csv|tsv|txt)$", re.IGNORECASE)
 _SEP_LINE = re.compile(r'"?sep=([^\w"\r\n])"?[,;\t ]*(?:\r\n?|\n)', re.IGNORECASE)
 
 
@@ -37,9 +37,8 @@ def sheets_of(source: Source, encoding: str | None = None) -> dict[str, Sheet]:
     # zipfile stops at a member's declared size, so the declaration can be trusted.
     if sum(member.file_size for member in archive.infolist()) > MAX_UNZIPPED_BYTES:
         raise ValueError(TOO_LARGE.format(f"unzips to more than {MAX_UNZIPPED_BYTES:,} bytes"))
-    names = [name for name in archive.namelist() if not name.startswith("__MACOSX")]
     with readable():
-        texts = {n: archive.read(n) for n in names if n.lower().endswith((".csv", ".tsv", ".txt"))}
+        texts = {name: archive.read(name) for name in filter(_TEXT_FILE.match, archive.namelist())}
     return {n: partial(_text_rows, raw, encoding) for n, raw in texts.items()} or xlsx_sheets(data)
 
 
@@ -62,7 +61,7 @@ def _read_bytes(source: Source) -> bytes:
 def _decoded(data: bytes, encoding: str | None) -> str:
     from charset_normalizer import from_bytes
 
-    allowed = _ENCODINGS if encoding is None else [checks.instance("encoding", encoding, str)]
+    allowed = ["utf_8", "utf_16", "cp1252"] if encoding is None else [str(encoding)]
     # Every encoding that fits is let through, since its own favourite can garble valid UTF-8.
     fits = from_bytes(data, cp_isolation=allowed, threshold=float("inf"))
     text = min(fits, key=lambda fit: "utf_8" not in fit.could_be_from_charset, default=None)

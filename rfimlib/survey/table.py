@@ -41,7 +41,7 @@ def filled(cells: Sequence[Cell]) -> list[int]:
     return [column for column, cell in enumerate(cells) if cell]
 
 
-def quoted(texts: Iterable[object]) -> str:
+def _quoted(texts: Iterable[object]) -> str:
     return ", ".join(f"“{text}”" for text in islice(texts, 30))
 
 
@@ -77,7 +77,7 @@ def with_numbers(sheets: dict[str, Sheet]) -> list[str]:
 def choose_sheet(sheets: dict[str, Sheet], name: str | None) -> Sheet:
     if name is None:
         if len(names := with_numbers(sheets)) > 1:
-            raise ValueError(f"several sheets hold numbers: {quoted(names)}. Choose a sheet.")
+            raise ValueError(f"several sheets hold numbers: {_quoted(names)}. Choose a sheet.")
         return sheets[names[0]] if names else lambda _: iter([])
     alike = [key for key in sheets if _plain(key) == _plain(checks.instance("sheet", name, str))]
     return sheets[alike[0] if len(alike) == 1 else checks.one_of("sheet", name, sheets)]
@@ -119,8 +119,8 @@ class Table:
             aliases = {c: (self.title(c), f"column {_letters(c)}") for c in self.names}
             matches += [c for c in aliases if _plain(wanted) in map(_plain, aliases[c])]
             if not matches:
-                names = (self.names[column] for column in self.numeric or self.names)
-                raise ValueError(f"column must be one of {quoted(names)}, got {wanted!r}")
+                names = _quoted(self.names[column] for column in self.numeric or self.names)
+                raise ValueError(f"column must be one of {names}, got {wanted!r}")
             return matches[0]
         money = [c for c in self.names if self._says(c, _ABOUT_MONEY)]
         likely = [c for c in self.numeric if c in money or not self._is_about_people(c)]
@@ -131,7 +131,8 @@ class Table:
         if not (likely or self.numeric):
             raise ValueError("the file holds no numbers. Give each person's amount a row.")
         doubt = "several columns may hold the answers" if likely else "no column looks like prices"
-        raise ValueError(f"{doubt}: {quoted(map(self.title, likely or self.numeric))}. Choose one.")
+        names = _quoted(map(self.title, likely or self.numeric))
+        raise ValueError(f"{doubt}: {names}. Choose one.")
 
     def _says(self, column: int, pattern: re.Pattern[str]) -> bool:
         return any(pattern.search(_plain(label)) for label in self._labels[column] if label)
@@ -145,14 +146,13 @@ class Table:
 
 
 def _headings(top: list[Row], wanted: str | None) -> list[Row]:
-    """The row of headings, if any, and Qualtrics' further ones."""
+    """The row of headings, if any, and the further ones of Qualtrics or SurveyMonkey."""
     amounts = [_amounts(cells) for _, cells in top]
     counts = Counter(chain.from_iterable(amounts))
-    most = max(counts.values(), default=0)
-    main = {column for column, count in counts.items() if 2 * count >= most}
-    first = next((k for k, columns in enumerate(amounts) if main.intersection(columns)), None)
-    if first is None:
+    if not (most := max(counts.values(), default=0)):
         return top[:1]
+    main = {column for column, count in counts.items() if 2 * count >= most}
+    first = next(k for k, columns in enumerate(amounts) if main.intersection(columns))
 
     def says(row: Row, pattern: re.Pattern[str], words: Container[str | None]) -> bool:
         texts = (_plain(row[1][column]) for column in main.intersection(filled(row[1])))
@@ -163,8 +163,8 @@ def _headings(top: list[Row], wanted: str | None) -> list[Row]:
     # In a table of several columns, a title is a lone cell at the left.
     wide = [row for row in above if len(spanned) == 1 or filled(row[1])[-1] > spanned[0]]
     for k, (_, cells) in enumerate(above):
-        if '{"ImportId"' in str(cells[0]):
-            return above[max(k - 2, 0) : k + 1]
+        if more := 2 * ('{"ImportId"' in str(cells[0])) or "Open-Ended Response" in cells:
+            return above[max(k - more, 0) : k + 1]
     known = (row for row in wide + above if says(row, _PRICE_HEADING, [wanted]))
     spanning = (row for row in wide if at(row[1], max(main)) or main == {0})  # R, pandas
     # Headings may be numbers themselves, as in "name, 2024".

@@ -128,8 +128,9 @@ class Population(Tastes):
         return np.asarray(np.vectorize(buyers, otypes=[float])(eta) / len(x))
 
     def marginal(self, j: float, eta: Floats) -> tuple[Floats, Flags]:
-        rank = np.ceil(eta * len(self.values) * (1 - TIE)).astype(int)
-        return self.ranked[np.maximum(rank - 1, 0)], np.ones(eta.shape, bool)
+        buyers = eta * len(self.values)
+        rank = np.ceil(buyers * (1 - TIE)).astype(int)
+        return self.ranked[np.maximum(rank - 1, 0)], rank <= buyers * (1 + TIE)
 
     def roots(self, j: float, delta: float, count_self: bool = True) -> list[Root]:
         n = len(self.values)

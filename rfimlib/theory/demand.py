@@ -33,7 +33,7 @@ class Branch(Columns):
     Attributes
     ----------
     delta, eta : ndarray
-        Its points, in order of η.
+        Its points.
     stable : bool
 
     Examples
@@ -65,20 +65,21 @@ def demand_curve(
     span : (float, float), optional
         A range of δ that the two ends are drawn out to cover. Nothing is cut off to fit it.
     eta : float or array, optional
-        Evaluate at exactly these shares. By default the points are enough for a plot, the folds
-        are among them, and neighbouring branches share their ends.
+        Evaluate at exactly these shares, in this order. For an array of tastes, any but k/N lies
+        between two treads, and is unstable. By default the points ascend, are enough for a plot
+        and include the folds, and neighbouring branches share their ends.
 
     Returns
     -------
     tuple of Branch
-        In order of η. It has `to_dataframe()`.
+        It has `to_dataframe()`.
 
     Examples
     --------
     A monopolist's best price, where a price of 0 would give δ = 0:
 
     >>> curve = rf.demand_curve(1, eta=np.linspace(0, 1, 100_001)).to_dataframe()
-    >>> round(float(-curve.delta.iloc[np.argmin(curve.delta * curve.eta)]), 4)
+    >>> round(float(-curve.delta[(curve.delta * curve.eta).idxmin()]), 4)
     0.8477
     """
     j, crowd = number("j", j, low=0), as_tastes(tastes)
@@ -89,7 +90,7 @@ def demand_curve(
     if eta is None:
         delta, shares, stable = _outline(crowd, j, span)
     elif span is None:
-        shares = np.sort(vector("eta", np.atleast_1d(numbers("eta", eta, 0, 1)), MAX_AGENTS))
+        shares = vector("eta", np.atleast_1d(numbers("eta", eta, 0, 1)), MAX_AGENTS)
         taste, stable = crowd.marginal(j, shares)
         delta = 0.0 - taste - j * shares
     else:

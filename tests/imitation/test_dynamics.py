@@ -116,7 +116,7 @@ def test_the_recorded_seed_repeats_a_run():
 HAWK_DOVE = {"HH": -4, "HD": {"H": 4, "D": 0}, "DD": 2}
 
 
-@pytest.mark.parametrize("start", ["HD", {"H": 1, "D": 99}])
+@pytest.mark.parametrize("start", ["HD", {"H": 1, "D": 99}, pd.Series({"H": 0.9, "D": 0.1})])
 def test_hawks_and_doves_follow_the_textbook(start):
     path = im.replicator(
         im.SymmetricGame(2, "HD", HAWK_DOVE), im.proportional_imitation, start, 300
@@ -190,3 +190,10 @@ def test_a_series_that_reads_both_ways_or_neither_is_refused():
     for series, words in ([3, 0, 0], "or counts"), ({4: 2, 5: 2, 6: 1}, "5"):
         with pytest.raises(ValueError, match=words):
             bertrand().payoffs(pd.Series(series))
+
+
+def test_a_limit_can_start_from_shares():
+    path = im.replicator(lucky_bandit(), im.never_switch, {"risky": 0.25, "safe": 0.75}, periods=0)
+    assert path.share("risky").tolist() == [0.25]
+    with pytest.raises(ValueError, match="must sum to 1"):
+        im.replicator(lucky_bandit(), im.never_switch, {"risky": 0.25, "safe": 0.5})

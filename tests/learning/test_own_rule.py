@@ -107,6 +107,8 @@ def test_a_sweep_gives_each_run_its_own_memory_on_any_executor(tmp_path):
         (lambda a, seen: seen.surplus > 0, "returned bool"),
         (lambda a, seen: np.where(seen.agents * seen.period == 9, np.nan, a), "3 nan in period 3"),
         (lambda a, seen: a - np.inf, "finite"),
+        (lambda a, seen: np.ma.masked_all(5), "finite"),
+        (lambda a, seen: (a, seen.memory), "must return 5 numbers"),
         (lambda a, seen: seen.tastes.sort(), "read-only"),
     ],
 )
@@ -117,8 +119,23 @@ def test_a_bad_answer_is_named(update, words):
         rf.sweep(1, 0, rule=rf.OwnRule(update), n_agents=5)
 
 
+def test_a_run_cannot_change_the_next_ones_parameters():
+    def slowing(attractions, seen, rates):
+        rates *= 0.9
+        return attractions + rates * (seen.surplus - attractions)
+
+    rule = rf.OwnRule(slowing, rates=np.full(1000, 0.5))
+    first, second = (rf.sweep(4, -2, rule=rule, periods=9, n_systems=3, rng=0) for _ in range(2))
+    assert first.identical(second) and (rule.parameters["rates"] == 0.5).all()
+
+
 def test_a_slip_in_the_arguments_is_refused_at_once():
-    for update, parameters in (3, {}), (weighted, {"rate": 1}), (jitter, {"rat": 1}):
+    for update, parameters in (
+        (3, {}),
+        (weighted, {"rate": 1}),
+        (jitter, {"rat": 1}),
+        (lambda a, seen, intensity=1: a, {}),
+    ):
         with pytest.raises(TypeError, match="update must be a function that takes"):
             rf.OwnRule(update, **parameters)
     with pytest.raises(TypeError, match="wrapped in OwnRule"):

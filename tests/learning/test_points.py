@@ -86,3 +86,12 @@ def test_the_tables_of_a_run_worked_by_hand():
     mixed = rf.simulate(market, rf.Mixture({rule: 0.5, rf.Imitation(): 0.5}), periods=3)
     table = mixed.to_dataframe()
     assert_array_equal(np.mean([table.eta_0, table.eta_1], axis=0), table.eta)
+
+
+def test_a_schedules_delta_stands_beside_each_period():
+    grid = rf.sweep(4, schedule=[-3, -2, -1], periods=3, by_period=True, n_systems=1, rng=0)
+    assert grid.to_dataframe().delta_by_period.tolist() == [-3, -2, -1, -1]
+    xr.testing.assert_identical(rf.repeat_sweep(grid), grid)
+    for again in rf.replay, rf.repeat_sweep:
+        with pytest.raises(ValueError, match="rule must be left out"):
+            again(grid, rule=rf.Imitation())

@@ -155,7 +155,7 @@ def test_a_bad_first_answer_is_never_a_heading(top, bad):
     row = len(top.splitlines()) + 1
     with pytest.raises(ValueError, match=f"row {row} "):
         read(f"{top}A,{bad}\nB,5\nC,6")
-    assert read(f"{top}A,{bad}\nB,5\nC,6", leave_out=[row]) == [5, 6]
+    assert read(f"{top}A,{bad}\nB,5\nC,6", leave_out=row) == [5, 6]
 
 
 @pytest.mark.parametrize("top", ["", "who,cost\n", "Survey\n\nwho,cost\n"])
@@ -177,6 +177,7 @@ def test_an_empty_row_in_a_lone_column_is_no_answer():
         ([10, 20, 18, 1000000, 12.5, 15], "row 5 [^r]*$"),
         ([12.5, -99, 15, 0, 7.75, 30, -99, 18, 25, 14], "row 3 [^r]*row 8 [^r]*$"),
         ([10] * 20 + [1000000], "row 22 [^r]*$"),
+        ([12, 15, 20, 14, 13, 1000000, 1000000], "row 7 [^r]*row 8 [^r]*$"),
     ],
 )
 def test_answers_far_from_the_rest_are_kept_and_named(answers, rows):
@@ -211,6 +212,7 @@ def zipped(**files):
         "Größe;Preis\nklein;12,5 €\ngroß;1250,75 €\nklein;8 €".encode("cp1252"),
         "Preis\tø\n₹12.5\tø\n₹1250.75\tø\n₹8\tø",
         '"","Q1"\n"1",12.5\n"2",1250.75\n"3",8',
+        "Respondent ID,Q1\n,Open-Ended Response\n4711,12.5\n815,1250.75\n42,8",
         "Student ID,Age,Q1\n4711,19,12.5\n815,23,1250.75\n42,20,8",
         "Would you pay by card?,price\nyes,12.5\nno,1250.75\nno,8",
         "What would you pay for a pound of coffee?\n$12.5\n$1250.75\n8 USD",

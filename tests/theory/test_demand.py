@@ -84,7 +84,7 @@ def test_a_bad_span_is_refused(span):
 def test_each_share_asked_for_is_an_equilibrium_at_its_delta(tastes):
     shares = np.random.default_rng(0).uniform(0.01, 0.99, 25)
     table = demand_curve(4, tastes, eta=shares).to_dataframe()
-    assert table.eta.tolist() == sorted(shares)
+    assert table.eta.tolist() == shares.tolist() and table.index.is_unique
     for delta, eta, stable in table.itertuples(index=False):
         found = rf.equilibria(rf.Market(4, delta, tastes))
         assert [e.stable for e in found if abs(e.eta - eta) < 1e-8] == [stable]
@@ -92,4 +92,5 @@ def test_each_share_asked_for_is_an_equilibrium_at_its_delta(tastes):
 
 def test_an_arrays_demand_is_that_of_its_last_buyer():
     [branch] = demand_curve(2, [0.5, -1, 3, 0], eta=[0.25, 0.5, 1])
-    assert branch.delta.tolist() == [-3.5, -1.5, -1]
+    assert branch.delta.tolist() == [-3.5, -1.5, -1] and branch.stable
+    assert not demand_curve(2, [0.5, -1, 3, 0], eta=0.3)[0].stable

@@ -186,12 +186,6 @@ def update_in_turn(
 
 
 @inlined
-def tell_surplus(view: Outlook, group: Record, tastes: Floats, work: Workspace) -> None:
-    for i in range(group.first, group.end):
-        work.surplus[i] = agent.target(view, tastes[i], work.buys[i])
-
-
-@inlined
 def pay(view: Outlook, tastes: Floats, work: Workspace) -> float:
     """Add this period's payoffs to each agent's total, and return their mean.
 

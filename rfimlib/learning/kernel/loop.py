@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from rfimlib._base.checks import Floats
 from rfimlib.learning.kernel import agent, crowd
 from rfimlib.learning.kernel.compiling import compiled, inlined
-from rfimlib.learning.kernel.records import OWN, Record, Records, Systems, Workspace
+from rfimlib.learning.kernel.records import Record, Records, Systems, Workspace
 
 
 @inlined
@@ -122,10 +122,6 @@ def _advance(
     if len(work.payoffs):
         view = agent.outlook(point, groups[0], delta, buyers, len(tastes))
         work.welfare[period] = crowd.pay(view, tastes, work)
-    for g in range(len(groups)):
-        if groups[g].kind == OWN:  # its record is a myopic learner's, whose target is the surplus
-            view = agent.outlook(point, groups[g], delta, buyers, len(tastes))
-            crowd.tell_surplus(view, groups[g], tastes, work)
     if not outcome.settled and period >= len(schedule) - 1:
         outcome.settled = _has_settled(point, groups, delta, buyers, tastes, work)
         outcome.settled_at = period

@@ -11,7 +11,7 @@ Record: TypeAlias = Any
 """One element of a structured array. Compiled code reads its fields as attributes."""
 Records: TypeAlias = NDArray[Any]
 
-STARTS = ("optimistic", "pessimistic", "random")
+STARTS = ("optimistic", "pessimistic", "random")  # in alphabetical order, for searching
 OPTIMISTIC, PESSIMISTIC, RANDOM, GIVEN, SPLIT = range(5)
 """In a split start the first `optimists`, by rank, are optimistic and the rest pessimistic."""
 LEARNS, IMITATES, OWN, COMMITTED = range(4)
@@ -85,8 +85,6 @@ class Workspace(NamedTuple):
     """Optional, with `payoffs`: the mean payoff of each period."""
     lanes: Floats
     """Optional, with `payoffs`: partial sums of them."""
-    surplus: Floats
-    """Optional: what buying was worth to each agent, which own rules look at."""
     bought: NDArray[np.bool_]
     """Optional: last period's choices, which imitators look at."""
     queue: NDArray[np.uint32]
