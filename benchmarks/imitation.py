@@ -1,4 +1,4 @@
-"""Imitation: the targets, the gain from symmetry, and every function at two sizes.
+"""Imitation: large jobs, the gain from symmetry, and every function at two sizes.
 
 Games remember their payoffs, so every timing builds its game afresh.
 """
@@ -61,14 +61,14 @@ def imitators(game, start):
     return im.simulate(game, PROPORTIONAL, start, periods=1000, mistakes=0.05, rng=0)
 
 
-def targets():
-    for name, target, work in [
-        ("both criteria, 5,005 Bertrand states", 2, lambda: every_state(bertrand(6, 10))),
-        ("both criteria, 100 players", 0.05, lambda: one_state(market(100), crowd(100))),
-        ("10,000 imitators, market", 0.5, lambda: imitators(market(10_000), crowd(10_000))),
-        ("10,000 imitators, bandit", 0.5, lambda: imitators(bandit(2), crowd(10_000, (0, 1)))),
+def large_jobs():
+    for name, work in [
+        ("both criteria, 5,005 Bertrand states", lambda: every_state(bertrand(6, 10))),
+        ("both criteria, 100 players", lambda: one_state(market(100), crowd(100))),
+        ("10,000 imitators, market", lambda: imitators(market(10_000), crowd(10_000))),
+        ("10,000 imitators, bandit", lambda: imitators(bandit(2), crowd(10_000, (0, 1)))),
     ]:
-        yield name, duration(target), duration(timed(work))
+        yield name, duration(timed(work))
 
 
 def ratios():
@@ -160,7 +160,7 @@ def functions():
 
 
 def main():
-    table("Imitation: targets (simulations of 1,000 periods)", ["job", "target", "time"], targets())
+    table("Imitation: large jobs (simulations of 1,000 periods)", ["job", "time"], large_jobs())
     table("Imitation: counts against profiles", ["job", "counts", "direct", "ratio"], ratios())
     table("Imitation: every function", ["function", "small", "time", "large", "time"], functions())
 

@@ -62,12 +62,14 @@ class Playing:
         lasting = points["j"].item(), tastes, agents, rng, dict[object, object]()
         deltas = plan.schedule.tolist() or points["delta"].tolist()
         count_self = points["count_self"].item()
+        # The group's record is a myopic learner's, whose target is the surplus.
+        loop.targets(points, group, 0.0, 0, n, x[:0], buys, x)  # settles the types
+        targets = loop.targets.resolved()
 
         def learn(period: int) -> None:
             buyers, delta = sum(work.buyers[period].tolist()), deltas[min(period, len(deltas) - 1)]
             eta, surplus = buyers / n if count_self else (buyers - buys) / (n - 1), np.empty(len(x))
-            # The group's record is a myopic learner's, whose target is the surplus.
-            loop.targets(points, group, delta, buyers, n, x, buys, surplus)
+            targets(points, group, delta, buyers, n, x, buys, surplus)
             seen = Seen(period, buys.copy(), surplus, eta, delta, *lasting)
             # Held for a period, or malloc hands large arrays back to the system and faults them in.
             attractions[:] = self._latest = update(attractions, seen)
