@@ -21,7 +21,7 @@ from rfimlib.imitation.games import SymmetricGame
 from rfimlib.imitation.limits import MAX_PLAYERS, MAX_RECORD, within
 from rfimlib.imitation.moves import Rule
 from rfimlib.imitation.revision import Amounts, Revision, Step, iterate, mean_flow, sampled
-from rfimlib.imitation.states import Action, Actions, State, StateLike
+from rfimlib.imitation.states import Action, Actions, State, StateLike, nearest_counts
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -274,9 +274,9 @@ def _as_counts(start: Any) -> Any:
     shares = dict(start.items()) if hasattr(start, "items") else {}
     if not all(isinstance(p, float | Fraction) for p in shares.values()) or not shares:
         return start
-    edges = np.rint(np.cumsum([*map(float, distribution("start", shares).values())]) * MAX_PLAYERS)
+    counts = nearest_counts([*map(float, distribution("start", shares).values())], MAX_PLAYERS)
     used = (action for action, share in shares.items() if share > 0)
-    return dict(zip(used, np.diff(edges, prepend=0).astype(int).tolist(), strict=True))
+    return dict(zip(used, counts, strict=True))
 
 
 def _check_length(periods: int, sides: Sequence[Actions]) -> None:

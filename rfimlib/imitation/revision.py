@@ -36,7 +36,7 @@ from rfimlib.imitation.moves import (
     moves_at,
     read_rule,
 )
-from rfimlib.imitation.states import State, count_states, from_counts, moved
+from rfimlib.imitation.states import State, count_states, from_counts, moved, nearest_counts
 
 Amounts: TypeAlias = NDArray[Any]
 """The count or the share of each action."""
@@ -83,8 +83,7 @@ class Revision:
                     raise
 
         def against_the_field(shares: Floats) -> Floats:
-            edges = np.rint(np.cumsum(shares) * (game.n_players - 1)).astype(int)
-            others = from_counts(enumerate(np.diff(edges, prepend=0).tolist()))
+            others = from_counts(enumerate(nearest_counts(shares, game.n_players - 1)))
             # Bypass the cache of payoffs: a path seldom visits a state twice.
             at = (game.computed_at(moved(others, None, a))[a] for a in range(len(shares)))
             return np.fromiter(at, float)

@@ -13,6 +13,7 @@ from math import comb
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from rfimlib._base import checks
 from rfimlib._base.checks import shown
@@ -106,6 +107,13 @@ def expand_counts(tally: Iterable[tuple[T, int]]) -> tuple[T, ...]:
 
 def from_counts(counts: Iterable[tuple[int, int]]) -> State:
     return tuple(sorted([entry for entry in counts if entry[1]]))
+
+
+def nearest_counts(shares: ArrayLike, n_players: int) -> list[int]:
+    """Whole numbers that sum to `n_players`, each within one player of its share."""
+    edges = np.rint(np.cumsum(shares) * n_players).astype(int)
+    counts: list[int] = np.diff(edges, prepend=0).tolist()
+    return counts
 
 
 def moved(state: State, source: int | None, target: int | None) -> State:

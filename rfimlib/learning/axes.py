@@ -46,10 +46,10 @@ class Axes:
             "the number of grid points", math.prod(self.sizes.values()), 1, MAX_POINTS
         )
 
-    def check(self, checks: Checks) -> None:
+    def check(self, by_name: Checks) -> None:
         self.coordinates = {
             name: np.array(
-                [*map(checks[name], values)] if self.dims[name] else checks[name](values)
+                [*map(by_name[name], values)] if self.dims[name] else by_name[name](values)
             )
             for name, values in self._values.items()
         }
@@ -92,7 +92,7 @@ def given_start(start: Any) -> Floats | None:
     if isinstance(start, Sized) and np.iterable(start):
         first = next(iter(start), "")
         if np.asarray(first).dtype.kind != "U":
-            return np.asarray(checked_start(start))
+            return checked_start(start)[1]
     return None
 
 
@@ -134,7 +134,7 @@ def checks_for(crowd: Tastes, given: Floats | None, rules: Mapping[Any, Rule]) -
         "delta": partial(checks.number, "delta"),
         **{name: partial(learning, name) for name in _LEARNING},
         "rule": label,
-        "n_agents": lambda n: crowd_size(n, crowd, "random" if given is None else given),
+        "n_agents": lambda n: crowd_size(n, crowd, given),
         "start": lambda start: checks.one_of("start", start, STARTS),
         "initial_share": partial(checks.number, "initial_share", low=0, high=1),
         "committed": partial(checks.number, "committed", low=0, high=1),

@@ -106,11 +106,10 @@ def settle_along(
     seed: int,
 ) -> tuple[Floats, Flags]:
     """Lead one crowd through these δ, in place of the market's. Its η and whether it settled."""
-    start = checked_start(start)
-    named, given = (start, None) if isinstance(start, str) else ("random", start)
+    named, given = checked_start(start)
     # Each step's beliefs were formed at the δ before it.
     at = Settings(market.j, np.r_[deltas[0], deltas[:-1]], named)
-    n = crowd_size(n_agents, market.crowd, start)
+    n = crowd_size(n_agents, market.crowd, given)
     plan = make_plan(at, [as_mixture(rule)], market.crowd, n, timing, seed, given)
     if plan.own_rules:
         raise ValueError("rule must not be an OwnRule, which never settles: use a schedule")

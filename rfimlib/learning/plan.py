@@ -60,13 +60,13 @@ class Timing:
         return max(len(self.deltas) - 1, 0)
 
 
-def checked_start(start: object, initial_share: object = None) -> str | Floats:
-    """A named start, or each agent's attraction."""
+def checked_start(start: object, initial_share: object = None) -> tuple[str, Floats | None]:
+    """The name of the start, and each agent's attraction if those are given instead."""
     if initial_share is not None and not (isinstance(start, str) and start == "random"):
         raise ValueError("give start or initial_share, not both")
     if isinstance(start, str):
-        return checks.one_of("start", start, STARTS)
-    return checks.vector("start", start, MAX_AGENTS)
+        return checks.one_of("start", start, STARTS), None
+    return "random", checks.vector("start", start, MAX_AGENTS)
 
 
 class Settings(NamedTuple):

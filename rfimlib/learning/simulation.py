@@ -77,11 +77,11 @@ def simulate(
     [0.1, 1.0]
     """
     crowd = checks.instance("market", market, Market).crowd
-    mixture, start = as_mixture(rule), checked_start(start, initial_share)
-    named, given = (start, None) if isinstance(start, str) else ("random", start)
+    mixture = as_mixture(rule)
+    named, given = checked_start(start, initial_share)
     share = None if initial_share is None else checks.number("initial_share", initial_share, 0, 1)
     at = Settings(market.j, market.delta, named, share, checks.number("committed", committed, 0, 1))
-    n, system = crowd_size(n_agents, crowd, start), checks.whole("system", system, 0, MAX_RUNS - 1)
+    n, system = crowd_size(n_agents, crowd, given), checks.whole("system", system, 0, MAX_RUNS - 1)
     timing = Timing(periods, max_periods, schedule, updating, count_self)
     if checks.flag("history", history):
         check_history(n, timing.periods or timing.scheduled)

@@ -45,14 +45,14 @@ def as_tastes(tastes: TastesLike) -> Tastes:
     )
 
 
-def crowd_size(n_agents: object, crowd: Tastes, start: str | Floats = "random") -> int:
+def crowd_size(n_agents: object, crowd: Tastes, start: Floats | None = None) -> int:
     """The number of agents, on which `n_agents` and any arrays must agree."""
     sizes = {}
     if n_agents is not None:
         sizes["n_agents"] = whole("n_agents", n_agents, 1, MAX_AGENTS)
     if crowd.values is not None:
         sizes["tastes"] = len(crowd.values)
-    if not isinstance(start, str):
+    if start is not None:
         sizes["start"] = len(start)
     if len(set(sizes.values())) > 1:
         stated = " but ".join(f"{name} has {size:,}" for name, size in sizes.items())

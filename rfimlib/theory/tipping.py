@@ -48,8 +48,12 @@ def jumps(crowd: Tastes, j: float) -> tuple[Jump, Jump]:
 
 
 @jumps.register(Population)
-def _largest_avalanches(crowd: Population, j: float) -> tuple[Jump, Jump]:
-    n, smooth = len(crowd.values), _unrounded(crowd)
+def _jumps_of_array(crowd: Population, j: float) -> tuple[Jump, Jump]:
+    return _largest_avalanches(crowd, _unrounded(crowd), j)
+
+
+def _largest_avalanches(crowd: Population, smooth: Population, j: float) -> tuple[Jump, Jump]:
+    n = len(crowd.values)
     for each in [smooth] if smooth is crowd else [smooth, crowd]:
         up, down = _largest(j, each, "up"), _largest(j, each, "down")
         enough = max(n**0.75, 2) if each is smooth else 2
@@ -60,9 +64,11 @@ def _largest_avalanches(crowd: Population, j: float) -> tuple[Jump, Jump]:
 
 def tipping_deltas(crowd: Tastes, j: Floats) -> tuple[Floats, Floats]:
     """The δ of the jump up and of the jump down, at each j."""
-    if crowd.values is None:
+    if not isinstance(crowd, Population):
         return crowd.coexistence(j)[::-1]
-    up, down = np.transpose([[jump.delta for jump in jumps(crowd, one)] for one in j])
+    smooth = _unrounded(crowd)
+    pairs = (_largest_avalanches(crowd, smooth, one) for one in j)
+    up, down = np.transpose([[jump.delta for jump in pair] for pair in pairs])
     return up, down
 
 
